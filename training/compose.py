@@ -1,0 +1,167 @@
+"""Composes one line: picks its text, fonts and colours' strengths, and draws it clean."""
+
+import random
+import re
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+import alphabet
+import glyphs
+from fonts import FOREIGN_SCRIPTS, Font, FontPicker, catalogue
+from glyphs import Mark, Pen, Plane
+from texts import Writer
+
+KINDS = {"code": 15, "tokens": 11, "english": 18, "number": 11, "chinese": 34, "signs": 3, "lone": 3, "icon": 2.5, "foreign": 2, "box": 0.5}
+MONO_SHARE = {"code": 0.85, "tokens": 0.65, "box": 1.0, "lone": 0.6, "number": 0.3, "english": 0.15, "chinese": 0.1}
+WIDE_RUN = re.compile(f"([\u4e00-\u9fff{alphabet.FULL_WIDTH}]+)")
+
+
+@dataclass
+class Drawn:
+    ink: Plane
+    marks: list[Mark]
+    size: float
+    baseline: int
+    kind: str
+
+
+class Composer:
+    def __init__(self, rng: random.Random, held_out: bool) -> None:
+        self.rng = rng
+        self.writer = Writer(rng)
+        self.fonts = FontPicker(rng, held_out)
+
+    def text(self, kind: str) -> str:
+        rng, writer = self.rng, self.writer
+        length = rng.choice([rng.randint(2, 10), rng.randint(10, 36), rng.randint(16, 36)])
+        if kind == "chinese":
+            return writer.chinese(max(1, length // 2))
+        if kind == "number":
+            return writer.number()
+        if kind == "lone":
+            return rng.choice([writer.some(alphabet.ASCII[1:], 1, 2), writer.some("{}[]()|;,-^", 1, 3), '"""', writer.some("0123456789", 1, 1)])
+        write = {"code": writer.code, "tokens": writer.tokens, "signs": writer.signs, "box": writer.box_drawing}
+        return write.get(kind, writer.english)(length)
+
+    def font_size(self, kind: str) -> float:
+        rng, band = self.rng, self.rng.random()
+        if band < (0.25 if kind in {"number", "english"} else 0.0 if kind == "chinese" else 0.06):
+            return rng.uniform(7.5, 11)
+        if band < 0.7:
+            return rng.choice([11, 12, 12, 12, 13, 13, 13.33, 14, 14, 15, 16, 16])
+        return rng.uniform(11, 22) if band < 0.88 else rng.uniform(22, 34)
+
+    def new_pen(self, size: float, length: int, kind: str) -> Pen:
+        rng = self.rng
+        modes = [glyphs.UNHINTED, glyphs.LIGHT_HINTING, glyphs.FULL_HINTING, glyphs.BLACK_AND_WHITE]
+        hinted = 11 <= size <= 24 and kind != "icon"
+        hinting = rng.choices(modes, [40, 33, 23, 4 if 12 <= size <= 16 else 0])[0] if hinted else glyphs.UNHINTED
+        whole_pixels = hinting in modes[2:] or (hinting == glyphs.LIGHT_HINTING and rng.random() < 0.5)
+        tracking = rng.choices([0, rng.uniform(-0.03, 0.04), rng.uniform(0.04, 0.12)], [75, 22, 3])[0]
+        ink = np.zeros((int(size * 2.2) + 8, int(size * (length * 1.15 + 7))), np.float32)
+        slant = 0.2 if rng.random() < 0.02 else 0.0
+        return Pen(ink, size + rng.random(), int(size * 1.45) + 4, hinting, whole_pixels, tracking, slant, rng.random() < 0.5)
+
+    def add_icon(self, pen: Pen, size: float) -> None:
+        rng = self.rng
+        side, strength = size * rng.uniform(0.9, 1.4), rng.uniform(0.4, 1)
+        if rng.random() < 0.75:
+            font, glyph = rng.choice(catalogue().icons)
+            pen.icon(font, glyph, side, -round(side * 0.12), strength)
+            return
+        # Legend swatches, check boxes and radio buttons.
+        half = max(3, round(side * rng.uniform(0.35, 0.5)))
+        x, y = int(pen.x) + half, pen.baseline - round(size * 0.35)
+        thickness = rng.choice([-1, 1, max(1, half // 5)])
+        if rng.random() < 0.55:
+            cv2.rectangle(pen.ink, (x - half, y - half), (x + half, y + half), strength, thickness)
+        else:
+            big = np.zeros((8 * half + 4, 8 * half + 4), np.float32)
+            cv2.circle(big, (4 * half + 2, 4 * half + 2), 4 * half - 1, strength, max(-1, 4 * thickness))
+            if rng.random() < 0.4:
+                cv2.circle(big, (4 * half + 2, 4 * half + 2), 2 * half, strength * (thickness > 0), -1)
+            pen.ink[y - half : y + half + 1, x - half : x + half + 1] += cv2.resize(big, (2 * half + 1,) * 2, interpolation=cv2.INTER_AREA)
+        pen.marks.append(Mark(alphabet.ICON, x, 2 * half, catalogue().icons[0][0]))
+        pen.x = x + half + 1
+
+    def add_gap(self, pen: Pen, size: float) -> None:
+        gap = size * self.rng.uniform(0.25, 0.9)
+        pen.marks.append(Mark(" ", pen.x + gap / 2, gap, catalogue().icons[0][0]))
+        pen.x += gap
+
+    def spans(self, text: str, kind: str) -> list[str]:
+        """Pieces that may differ in colour or face, as syntax colouring, links and inline code do."""
+        if self.rng.random() > (0.55 if kind == "code" else 0.25):
+            return [text]
+        cuts = [match.start() for match in re.finditer(r"\b", text)]
+        cuts = sorted({0, len(text), *self.rng.sample(cuts, min(len(cuts), self.rng.randint(1, 4)))})
+        return [text[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]
+
+    def write_run(self, pen: Pen, run: str, font: Font, size: float, strength: float) -> bool:
+        """Writes with fallback fonts for missing glyphs; false when no font was found."""
+        if glyphs.can_draw(font, run):
+            pen.write(run, font, size, strength)
+            return True
+        parts = re.findall(r"[ -~]+|.", run)
+        if len(parts) > 1:
+            return all(self.write_run(pen, part, font, size, strength) for part in parts)
+        for role in ("mono" if font.mono else "sans", "sans", "sans", "han", "han", "han"):
+            fallback = self.fonts.face(self.fonts.family(role))
+            if glyphs.can_draw(fallback, run):
+                pen.write(run, fallback, size, strength)
+                return True
+        return False
+
+    def write_text(self, pen: Pen, text: str, kind: str, size: float) -> bool:
+        rng, fonts = self.rng, self.fonts
+        mono, bold, italic = rng.random() < MONO_SHARE.get(kind, 0.1), rng.random() < 0.17, rng.random() < 0.07
+        bold &= pen.hinting != glyphs.BLACK_AND_WHITE
+        han_family = fonts.family("han")
+        own_latin = not mono and rng.random() < (0.5 if kind == "chinese" else 0.06)
+        family = han_family if own_latin else fonts.family("mono" if mono else "sans")
+        line_font, han_font = fonts.face(family, bold, italic), fonts.face(han_family, bold)
+        spans = self.spans(text, kind)
+        for span in spans:
+            font, span_size, strength = line_font, size, 1.0
+            if len(spans) > 1:
+                strength, change = rng.choice([1.0, rng.uniform(0.3, 1)]), rng.random()
+                if change < 0.2 and not mono:
+                    font, span_size = fonts.face(fonts.family("mono"), rng.random() < 0.25), size * rng.uniform(0.85, 1)
+                elif change < 0.35:
+                    font = fonts.face(family, rng.random() < 0.5, rng.random() < 0.5)
+            for index, run in enumerate(WIDE_RUN.split(span)):
+                if run and not self.write_run(pen, run, han_font if index % 2 else font, size if index % 2 else span_size, strength):
+                    return False
+        return True
+
+    def write_foreign(self, pen: Pen, size: float) -> None:
+        rng = self.rng
+        script = rng.choice([*FOREIGN_SCRIPTS, "cyrillic", "cyrillic", "kana", "hangul"])
+        font = self.fonts.face(self.fonts.family(script), rng.random() < 0.2)
+        text = self.writer.foreign(*FOREIGN_SCRIPTS[script], rng.randint(3, 14))
+        text = rng.choice([text, text.capitalize()])
+        if "kana" in script and glyphs.can_draw(font, "的"):
+            for word in text.split():
+                pen.write(word[:4], font, size, 1, alphabet.FOREIGN)
+                self.write_run(pen, self.writer.some(alphabet.han()[:3755], 1, 2), font, size, 1)
+        else:
+            pen.write(text, font, size, 1, alphabet.FOREIGN)
+
+    def compose(self) -> Drawn | None:
+        rng = self.rng
+        kind = rng.choices(list(KINDS), list(KINDS.values()))[0]
+        text, size = self.text(kind), self.font_size(kind)
+        pen = self.new_pen(size, max(len(text), 20 if kind == "foreign" else 2), kind)
+        if kind == "icon" or rng.random() < 0.05:
+            self.add_icon(pen, size)
+            self.add_gap(pen, size)
+        if kind == "foreign":
+            self.write_foreign(pen, size)
+        elif kind != "icon" and not self.write_text(pen, text, kind, size):
+            return None
+        if rng.random() < 0.02:
+            self.add_gap(pen, size)
+            self.add_icon(pen, size)
+        return Drawn(np.minimum(pen.ink[:, : int(pen.x + size)], 1), pen.marks, size, pen.baseline, kind)
