@@ -1,0 +1,64 @@
+//! The typed result, from which the JSON schema is generated.
+
+mod chart;
+mod color;
+mod control;
+mod geometry;
+mod layout;
+mod metadata;
+mod table;
+mod text;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use self::{chart::*, color::*, control::*, geometry::*, layout::*, metadata::*, table::*, text::*};
+
+/// The version of the format that this release writes.
+pub const SCHEMA_VERSION: &str = "1.0";
+
+/// Evidence as it is stored and printed: `{"image_evidence": …}`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Document {
+    /// The evidence.
+    pub image_evidence: Evidence,
+}
+
+/// Everything that was measured in one image.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Evidence {
+    /// The version of this format.
+    pub schema_version: String,
+    /// Where the image came from.
+    pub source: Source,
+    /// Size and encoding.
+    pub metadata: Metadata,
+    /// The part of the image that this evidence covers; absent when it is the whole.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub region: Option<Rect>,
+    /// The text.
+    pub ocr: Ocr,
+    /// The palette.
+    pub colors: Colors,
+    /// Lines, regions and shapes.
+    pub layout: Layout,
+    /// Editors, terminals and listings.
+    pub code: Vec<Code>,
+    /// Tables.
+    pub tables: Vec<Table>,
+    /// Buttons, inputs, checkboxes, radios and toggles.
+    pub controls: Vec<Control>,
+    /// Charts.
+    pub charts: Vec<Chart>,
+    /// Photographs and drawings.
+    pub pictures: Vec<PictureArea>,
+    /// Boxes and arrows that a person drew on the image.
+    pub annotations: Vec<Annotation>,
+    /// What was seen and not read.
+    pub unread: Vec<Unread>,
+    /// How many secrets were masked in the text.
+    pub masked: usize,
+    /// What else the reader should know, in sentences.
+    pub warnings: Vec<String>,
+}

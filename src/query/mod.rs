@@ -1,0 +1,1 @@
+//! Follow-up questions about an image.

@@ -1,0 +1,4 @@
+pub(crate) struct Segments;
+pub(crate) fn segment(_: &image::RgbImage) -> Segments {
+    Segments
+}
