@@ -1,6 +1,6 @@
 //! The steps from an image to its evidence.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use image::DynamicImage;
 
@@ -18,6 +18,10 @@ use crate::{
 pub struct Options {
     /// What is masked.
     pub privacy: privacy::Settings,
+    /// Which engine reads the text.
+    pub ocr: ocr::Choice,
+    /// The folder that holds the weights of the engines that are not embedded.
+    pub models: Option<PathBuf>,
 }
 
 /// Reads images. Build one and share it between threads.

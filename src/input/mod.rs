@@ -27,6 +27,13 @@ impl Picture {
         Ok(picture)
     }
 
+    /// Loads an image file from a stream, such as standard input.
+    pub fn from_reader(mut reader: impl std::io::Read) -> Result<Self, Error> {
+        let mut bytes = Vec::new();
+        reader.read_to_end(&mut bytes).map_err(|e| Error::new(ErrorKind::Io, e))?;
+        Self::from_bytes(&bytes)
+    }
+
     /// Decodes the bytes of an image file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         Self::from_image(image::load_from_memory(bytes).map_err(|e| Error::new(ErrorKind::Corrupt, e))?)

@@ -1,9 +1,11 @@
 //! Engines that read text.
 
 pub(crate) mod builtin;
+mod choice;
 
 use image::RgbImage;
 
+pub use self::choice::Choice;
 use crate::{
     Error,
     evidence::{Block, Unread},

@@ -1,10 +1,84 @@
 //! The `image-evidence` command.
 
-fn main() -> Result<(), image_evidence::Error> {
-    let engine = image_evidence::Engine::new()?;
-    for path in std::env::args().skip(1) {
-        let image_evidence = engine.read_path(path)?;
-        println!("{}", serde_json::json!(image_evidence::evidence::Document { image_evidence }));
+mod batch;
+mod engine_args;
+mod failure;
+
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use clap::{CommandFactory, Parser, Subcommand};
+use image_evidence::{Picture, evidence::Document};
+
+use crate::{engine_args::EngineArgs, failure::Failure};
+
+/// Reads an image into evidence that a text-only language model can reason from: exact text with
+/// coordinates, colours, layout and structure, all measured locally.
+#[derive(Parser)]
+#[command(
+    name = "image-evidence",
+    version,
+    args_conflicts_with_subcommands = true,
+    subcommand_negates_reqs = true,
+    arg_required_else_help = true,
+    after_help = "Exit status: 0 when all was read, 1 when an image failed, 2 for a wrong call."
+)]
+struct Cli {
+    /// The image, or - for standard input
+    #[arg(required = true)]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    engine: EngineArgs,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Read many images: one JSON line each, in path order
+    Batch(batch::Args),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+fn main() -> ExitCode {
+    run(Cli::parse()).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn run(cli: Cli) -> Result<(), Failure> {
+    match &cli.command {
+        Some(Command::Batch(args)) => batch::run(args),
+        Some(Command::Completions { shell }) => print_completions(*shell),
+        None => read_one(&cli),
     }
-    Ok(())
+}
+
+fn read_one(cli: &Cli) -> Result<(), Failure> {
+    let file = cli.file.as_deref().expect("clap requires a file when there is no subcommand");
+    let (engine, picture) = rayon::join(|| cli.engine.build(), || load(file));
+    let (engine, picture) = (engine?, picture?);
+    let image_evidence = engine.read(&picture)?;
+    print(&serde_json::to_string(&Document { image_evidence }).expect("evidence is plain data"))
+}
+
+/// Loads the image that an argument names: a path, or `-` for standard input.
+fn load(file: &Path) -> Result<Picture, image_evidence::Error> {
+    if file == Path::new("-") { Picture::from_reader(io::stdin().lock()) } else { Picture::open(file) }
+}
+
+/// Writes a line to standard output. Unlike `println!`, it does not panic when the reader has left.
+fn print(text: &str) -> Result<(), Failure> {
+    writeln!(io::stdout().lock(), "{text}").map_err(|error| Failure::writing("standard output", &error))
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<(), Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "image-evidence", &mut script);
+    print(String::from_utf8_lossy(&script).trim_end())
 }

@@ -1,0 +1,52 @@
+//! Which engine reads the text.
+
+use std::{fmt, str::FromStr};
+
+use crate::{Error, ErrorKind};
+
+/// An OCR engine. All but the default read their weights from [`Options::models`](crate::Options::models).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Choice {
+    /// The embedded recogniser, made for Chinese and English screens.
+    #[default]
+    Builtin,
+    /// PP-OCRv6 small: slower, and covers Japanese, more Latin-script languages and photographs.
+    Paddle,
+    /// The embedded recogniser, then PP-OCRv6 on the areas that it could not read.
+    BuiltinThenPaddle,
+    /// The `ocrs` crate with its published models, which read ASCII only. Needs the `ocrs` feature.
+    Ocrs,
+}
+
+impl Choice {
+    /// Every choice.
+    pub const ALL: [Self; 4] = [Self::Builtin, Self::Paddle, Self::BuiltinThenPaddle, Self::Ocrs];
+
+    /// Its name on the command line.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Builtin => "builtin",
+            Self::Paddle => "paddle",
+            Self::BuiltinThenPaddle => "builtin+paddle",
+            Self::Ocrs => "ocrs",
+        }
+    }
+}
+
+impl fmt::Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for Choice {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        Self::ALL.into_iter().find(|choice| choice.name() == name).ok_or_else(|| {
+            let known = Self::ALL.map(Self::name).join(", ");
+            Error::new(ErrorKind::InvalidArgument, format!("there is no OCR engine {name:?}; choose from {known}"))
+        })
+    }
+}
