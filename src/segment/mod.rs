@@ -1,4 +1,72 @@
-pub(crate) struct Segments;
-pub(crate) fn segment(_: &image::RgbImage) -> Segments {
-    Segments
+//! Finds flat surfaces, straight rules and blobs of ink once, for OCR, scan and structure alike.
+
+mod bitmap;
+mod blobs;
+mod components;
+mod edges;
+mod grid;
+pub(crate) mod sample;
+mod sets;
+mod surfaces;
+
+use image::RgbImage;
+
+pub(crate) use self::{
+    bitmap::Bitmap,
+    blobs::{Blob, ink_box},
+    components::Components,
+    grid::Grid,
+    sets::Sets,
+    surfaces::Surface,
+};
+use crate::evidence::Rect;
+
+pub(crate) struct Segments {
+    pub blobs: Vec<Blob>,
+    /// Long straight edges, one pixel thick. Each lies on the row or column just before a change of colour.
+    pub rules: Vec<Rect>,
+    /// Every edge that is not a rule.
+    pub mask: Bitmap,
+    pub surfaces: Vec<Surface>,
+}
+
+pub(crate) fn segment(pixels: &RgbImage) -> Segments {
+    let (parted, surfaces) = rayon::join(|| blobs::part(pixels), || surfaces::find(pixels));
+    Segments { blobs: parted.blobs, rules: parted.rules, mask: parted.mask, surfaces }
+}
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use image::Rgb;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+    use crate::evidence::Color;
+
+    pub(crate) fn seeded() -> Config {
+        Config { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+    }
+
+    /// A white picture with these boxes painted on it in turn.
+    pub(crate) fn painted(width: u32, height: u32, boxes: &[(Rect, [u8; 3])]) -> RgbImage {
+        RgbImage::from_fn(width, height, |x, y| {
+            Rgb(boxes.iter().rfind(|(rect, _)| rect.contains_point((x as i32, y as i32))).map_or([255; 3], |b| b.1))
+        })
+    }
+
+    #[test]
+    fn a_stroke_is_a_blob_and_a_frame_is_rules() {
+        let (frame, stroke) = (Rect::new(10, 10, 200, 40), Rect::new(30, 20, 2, 14));
+        let found = segment(&painted(243, 61, &[(frame, [0; 3]), (frame.grown(-1, -1), [255; 3]), (stroke, [0; 3])]));
+        assert_eq!(found.blobs.iter().map(|blob| blob.rect).collect::<Vec<_>>(), [stroke]);
+        assert_eq!(found.rules.len(), 8);
+    }
+
+    #[test]
+    fn close_colours_are_separate_surfaces() {
+        let (side, editor) = (Rect::new(0, 0, 40, 50), Rect::new(40, 0, 60, 50));
+        let found = segment(&painted(100, 50, &[(side, [0x25; 3]), (editor, [0x1E; 3])]));
+        let surfaces: Vec<_> = found.surfaces.iter().map(|surface| (surface.rect, surface.color)).collect();
+        assert_eq!(surfaces, [(side, Color([0x25; 3])), (editor, Color([0x1E; 3]))]);
+    }
 }

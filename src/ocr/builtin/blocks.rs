@@ -1,0 +1,111 @@
+//! Turns the letters of a line into blocks of text, and says what else the line held.
+
+use super::{
+    lines::Group,
+    network::{FOREIGN, ICON, Letter},
+};
+use crate::{
+    evidence::{Block, Glyph, Mark, Rect, Unread, UnreadReason},
+    ocr::Reading,
+};
+
+/// Lower text, in pixels of ink, is often beyond reading.
+const SMALL_PRINT: i32 = 8;
+
+fn mean_confidence(letters: &[Letter]) -> f32 {
+    letters.iter().map(|letter| letter.confidence).sum::<f32>() / letters.len().max(1) as f32
+}
+
+fn trimmed(letters: &[Letter]) -> &[Letter] {
+    let is_ink = |letter: &Letter| letter.character != ' ';
+    let first = letters.iter().position(is_ink).unwrap_or(0);
+    &letters[first..letters.iter().rposition(is_ink).map_or(0, |last| last + 1)]
+}
+
+/// The box of the blobs that lie between two x's.
+fn ink_between(group: &Group, left: f32, right: f32) -> Option<Rect> {
+    let span = Rect::from_edges(left as i32, group.rect.y, right as i32, group.rect.bottom());
+    let inside = |rect: &Rect| rect.share_inside(span) > 0.5 || rect.overlap_x(span) > group.rect.height / 2;
+    Rect::around(group.blobs.iter().map(|blob| blob.rect).filter(inside)).map(|ink| ink.intersection(span.grown(2, 0)))
+}
+
+fn block(letters: &[Letter], rect: Rect) -> Block {
+    let mut letters = letters.to_vec();
+    letters.dedup_by(|a, b| a.character == ' ' && b.character == ' ');
+    let border = |at: usize| match at {
+        0 => rect.x,
+        _ if at == letters.len() => rect.right(),
+        _ => (letters[at - 1].x.midpoint(letters[at].x).round() as i32).clamp(rect.x, rect.right()),
+    };
+    let glyph = |(at, letter): (usize, &Letter)| Glyph {
+        character: letter.character,
+        rect: Rect::from_edges(border(at), rect.y, border(at + 1), rect.bottom()),
+        center_x: letter.x,
+        confidence: letter.confidence,
+    };
+    let mut block = Block::from_glyphs(rect, letters.iter().enumerate().map(glyph).collect());
+    let latin = || letters.iter().filter(|letter| letter.character.is_ascii_graphic());
+    block.monospaced = 3 * latin().filter(|letter| letter.monospaced).count() > 2 * latin().count();
+    if letters.len() > 1 && 5 * letters.iter().filter(|letter| letter.bold).count() >= 4 * letters.len() {
+        block.marks.push(Mark::Bold);
+    }
+    block
+}
+
+/// Why a run of letters should not be reported as text, if it should not.
+fn doubt(letters: &[Letter], rect: Rect, body_height: i32) -> Option<UnreadReason> {
+    let count = letters.iter().filter(|letter| letter.character != ' ').count();
+    let foreign = letters.iter().filter(|letter| letter.character == FOREIGN).count();
+    let confidence = mean_confidence(letters);
+    let needed = match count {
+        1 if rect.height > 2 * body_height => 0.97,
+        1 => 0.6,
+        _ => 0.62,
+    };
+    if count >= 3 && 3 * foreign >= count && confidence > 0.6 {
+        Some(UnreadReason::UnknownScript)
+    } else if confidence >= needed && 2 * foreign < count {
+        None
+    } else if rect.width < 5 * rect.height / 2 {
+        Some(UnreadReason::Icon)
+    } else if rect.height < SMALL_PRINT {
+        Some(UnreadReason::TextTooSmall)
+    } else {
+        Some(UnreadReason::Illegible)
+    }
+}
+
+/// Adds what `letters` say about `group` to `reading`.
+pub(super) fn report(group: &Group, letters: &[Letter], body_height: i32, reading: &mut Reading) {
+    let is_large = |rect: Rect| 3 * rect.width.min(rect.height) >= 2 * body_height;
+    if letters.is_empty() && is_large(group.rect) {
+        let reason =
+            if group.rect.width > 3 * group.rect.height { UnreadReason::Illegible } else { UnreadReason::Icon };
+        reading.unread.push(Unread { rect: group.rect, reason });
+    }
+    let mut start = 0;
+    let runs: Vec<&[Letter]> = letters.chunk_by(|a, b| a.character != ICON && b.character != ICON).collect();
+    for run in runs {
+        let end = start + run.len();
+        // A run reaches to the space, or else halfway to the icon, on each side.
+        let limit = |inner: usize, outer: Option<usize>, edge: i32| match outer.and_then(|outer| letters.get(outer)) {
+            None => edge as f32,
+            Some(outer) if outer.character == ' ' => outer.x,
+            Some(_) if letters[inner].character == ' ' => letters[inner].x,
+            Some(outer) => outer.x.midpoint(letters[inner].x),
+        };
+        let (left, right) =
+            (limit(start, start.checked_sub(1), group.rect.x), limit(end - 1, Some(end), group.rect.right()));
+        start = end;
+        let run = trimmed(run);
+        let Some(rect) = ink_between(group, left, right).filter(|rect| !run.is_empty() && !rect.is_empty()) else {
+            continue;
+        };
+        let reason = if run[0].character == ICON { Some(UnreadReason::Icon) } else { doubt(run, rect, body_height) };
+        match reason {
+            None => reading.blocks.push(block(run, rect)),
+            Some(UnreadReason::Icon) if !is_large(rect) => {}
+            Some(reason) => reading.unread.push(Unread { rect, reason }),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Cuts a line out of the picture as the recogniser wants it: ink positive, background zero, whatever the theme.
+//! `training/degrade.py` imitates this.
+
+use image::RgbImage;
+
+use crate::{
+    evidence::{Color, Rect},
+    segment::sample::{background_of, color_at, rows},
+};
+
+pub(super) const HEIGHT: usize = 20;
+/// Pixels of a crop to one frame of the network.
+pub(super) const FRAME: usize = 4;
+const SIDE_PADDING: usize = 4;
+/// A smaller change of colour behind the text, in any channel, is noise or shading.
+const BACKGROUND_STEP: u8 = 16;
+
+pub(super) struct Crop {
+    /// `HEIGHT` rows of `width` values from -1 to 1.
+    pub values: Vec<f32>,
+    /// A multiple of `FRAME`.
+    pub width: usize,
+    /// The ink's greatest difference from its background, of 255.
+    pub contrast: f32,
+    source: Rect,
+    /// Pixels of the picture to one of the crop.
+    pixel_size: f32,
+}
+
+/// Stretches of one background along the line, as (first column, colour). A highlight shows above and below the text.
+fn backgrounds(pixels: &RgbImage, area: Rect) -> Vec<(usize, Color)> {
+    let mut stretches = vec![(0, background_of(pixels, area))];
+    let agreed: Vec<Option<Color>> = (area.x..area.right())
+        .map(|x| {
+            let (above, below) = (color_at(pixels, x, area.y - 1), color_at(pixels, x, area.bottom()));
+            (above.difference(below) <= BACKGROUND_STEP / 2).then_some(above)
+        })
+        .collect();
+    for (column, window) in agreed.windows((area.height as usize / 3).max(3)).enumerate() {
+        let current = stretches[stretches.len() - 1].1;
+        let Some(color) = window[0].filter(|color| color.difference(current) > BACKGROUND_STEP) else { continue };
+        if window.iter().all(|other| other.is_some_and(|other| other.difference(color) <= BACKGROUND_STEP / 2)) {
+            stretches.push((column, color));
+        }
+    }
+    stretches
+}
+
+/// The distance of `pixel` from `background`, negative where it is darker.
+fn signed_distance(pixel: [u8; 3], background: Color) -> f32 {
+    let [r, g, b] = std::array::from_fn(|i| f32::from(pixel[i]) - f32::from(background.0[i]));
+    (0.3 * r.abs() + 0.5 * g.abs() + 0.2 * b.abs()).copysign(0.3 * r + 0.55 * g + 0.15 * b)
+}
+
+/// For each output sample, the first input that it draws on and the weights, under a triangle filter.
+fn taps(inputs: usize, outputs: usize, mut visit: impl FnMut(usize, usize, &[f32])) {
+    let step = inputs as f32 / outputs as f32;
+    let (support, mut weights) = (step.max(1.0), Vec::new());
+    for output in 0..outputs {
+        let center = (output as f32 + 0.5) * step;
+        let first = (center - support + 0.5).max(0.0) as usize;
+        let last = ((center + support + 0.5) as usize).min(inputs);
+        weights.clear();
+        weights.extend((first..last).map(|i| (1.0 - (i as f32 + 0.5 - center).abs() / support).max(0.0)));
+        let total: f32 = weights.iter().sum::<f32>().max(f32::EPSILON);
+        weights.iter_mut().for_each(|weight| *weight /= total);
+        visit(output, first, &weights);
+    }
+}
+
+impl Crop {
+    pub fn of(pixels: &RgbImage, ink: Rect) -> Self {
+        let source = ink.grown(1, 0).intersection(Rect::of_size(pixels.dimensions()));
+        let (columns, height) = (source.width as usize, source.height as usize);
+        let stretches = backgrounds(pixels, source);
+        let ends = stretches.iter().skip(1).map(|stretch| stretch.0).chain([columns]);
+        let mut plane = vec![0.0; columns * height];
+        for (&(start, background), end) in stretches.iter().zip(ends) {
+            let mut skew = 0.0;
+            for (out, row) in plane.chunks_mut(columns).zip(rows(pixels, source)) {
+                for (out, &pixel) in out[start..end].iter_mut().zip(&row[start..end]) {
+                    *out = signed_distance(pixel, background);
+                    skew += *out * out.abs();
+                }
+            }
+            if skew < 0.0 {
+                plane.chunks_mut(columns).flat_map(|row| &mut row[start..end]).for_each(|value| *value = -*value);
+            }
+        }
+        Self::scaled(&plane, source)
+    }
+
+    fn scaled(plane: &[f32], source: Rect) -> Self {
+        let (columns, height) = (source.width as usize, source.height as usize);
+        let mut flattened = vec![0.0; HEIGHT * columns];
+        taps(height, HEIGHT, |y, first, weights| {
+            for (row, weight) in plane[first * columns..].chunks(columns).zip(weights) {
+                flattened[y * columns..].iter_mut().zip(row).for_each(|(out, value)| *out += weight * value);
+            }
+        });
+        let inner = ((columns * HEIGHT + height / 2) / height).max(2);
+        let width = (inner + 2 * SIDE_PADDING).next_multiple_of(FRAME);
+        let (mut values, mut contrast) = (vec![0.0; HEIGHT * width], 1.0f32);
+        taps(columns, inner, |x, first, weights| {
+            for y in 0..HEIGHT {
+                let value = flattened[y * columns + first..].iter().zip(weights).map(|(v, weight)| v * weight).sum();
+                values[y * width + SIDE_PADDING + x] = value;
+                contrast = contrast.max(value);
+            }
+        });
+        values.iter_mut().for_each(|value| *value = (*value / contrast).max(-1.0));
+        Self { values, width, contrast, source, pixel_size: columns as f32 / inner as f32 }
+    }
+
+    /// The x in the picture of an x in the crop.
+    pub fn picture_x(&self, x: f32) -> f32 {
+        self.source.x as f32 + (x - SIDE_PADDING as f32) * self.pixel_size
+    }
+}

@@ -1,0 +1,113 @@
+//! Separates straight rules and borders from the rest of the edges, which leaves glyphs and icons as blobs.
+
+use super::{
+    Bitmap, Components,
+    edges::{self, Edges},
+};
+use crate::evidence::Rect;
+
+/// Shorter straight edges, in pixels, are never rules.
+const SHORTEST_RULE: i32 = 12;
+/// In a frame or grid, straight edges from this length are rules even where text touches them.
+const CERTAIN_RULE: i32 = 48;
+/// No glyph is taken to be taller, in pixels.
+const TALLEST_GLYPH: i32 = 400;
+
+/// A connected patch of edges: a glyph, part of one, a few that touch, or an icon.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Blob {
+    pub rect: Rect,
+    /// How many pixels are edges.
+    pub pixels: i32,
+}
+
+pub(super) struct Parted {
+    pub blobs: Vec<Blob>,
+    pub rules: Vec<Rect>,
+    pub mask: Bitmap,
+}
+
+/// The straight edges of one component.
+#[derive(Clone, Default)]
+struct Straight {
+    across: Vec<Rect>,
+    down: Vec<Rect>,
+}
+
+fn straight_edges(edges: &Edges, components: &Components) -> Vec<Straight> {
+    let mut found = vec![Straight::default(); components.list.len()];
+    // In blurred small print every pixel is an edge both ways; along a rule, few are.
+    edges.horizontal.for_each_run(|run| {
+        if run.width >= SHORTEST_RULE && 4 * edges.vertical.count(run) <= run.width {
+            found[components.label_at(run.x, run.y)].across.push(run);
+        }
+    });
+    edges.vertical.for_each_column_run(|run| {
+        if run.height >= SHORTEST_RULE && 4 * edges.horizontal.count(run) <= run.height {
+            found[components.label_at(run.x, run.y)].down.push(run);
+        }
+    });
+    found
+}
+
+/// The straight edges of a component that are too long, for its size, to be strokes of a glyph.
+fn rules_of(rect: Rect, mut straight: Straight) -> Straight {
+    let (width, height) = (rect.width, rect.height);
+    let widest = straight.across.iter().map(|run| run.width).max().unwrap_or(0);
+    let tallest = straight.down.iter().map(|run| run.height).max().unwrap_or(0);
+    let is_dash = widest >= width - 3 && height <= 8 && width <= 3 * CERTAIN_RULE && 2 * height <= width;
+    let is_frame = widest >= 20 && (widest >= 2 * height || 10 * widest >= 6 * width && 10 * width >= 14 * height);
+    let is_large_box = height > 120 && 10 * widest >= 8 * width && 10 * tallest >= 8 * height;
+    let is_upright = tallest > CERTAIN_RULE && (tallest > 16 * width || tallest > 150 && 2 * tallest > height);
+    if is_dash && straight.across.iter().any(|run| run.y == rect.y && run.width >= width - 3)
+        || !(is_frame || is_large_box || is_upright || height > TALLEST_GLYPH)
+    {
+        return Straight::default();
+    }
+    straight.across.retain(|run| run.width >= (2 * height).min(CERTAIN_RULE).min(6 * width / 10).max(SHORTEST_RULE));
+    let ends_a_rule = |x: i32, y: i32| {
+        let near = |run: &Rect| (run.y - y).abs() <= 2 && (run.x - x).abs().min((run.right() - x).abs()) <= 2;
+        straight.across.len() < 64 && straight.across.iter().any(near)
+    };
+    let is_side = |run: &Rect| ends_a_rule(run.x, run.y) && ends_a_rule(run.x, run.bottom());
+    let down = straight.down.into_iter().filter(|run| run.height >= CERTAIN_RULE || is_side(run)).collect();
+    Straight { down, across: straight.across }
+}
+
+pub(super) fn part(pixels: &image::RgbImage) -> Parted {
+    let mut edges = edges::find(pixels);
+    let whole = Components::of(&edges.horizontal.union(&edges.vertical));
+    let (mut rules, mut rule_ends) = (Vec::new(), Bitmap::new(edges.vertical.bounds));
+    for (component, straight) in whole.list.iter().zip(straight_edges(&edges, &whole)) {
+        let Straight { across, down } = rules_of(component.rect, straight);
+        across.iter().for_each(|&run| edges.horizontal.fill(run, false));
+        down.iter().for_each(|&run| edges.vertical.fill(run, false));
+        for run in across.into_iter().chain(down) {
+            rule_ends.fill(Rect::new(run.x, run.y, 1, 1), true);
+            rule_ends.fill(Rect::new(run.right() - 1, run.bottom() - 1, 1, 1), true);
+            rules.push(run);
+        }
+    }
+    drop(whole);
+    let mask = edges.horizontal.union(&edges.vertical);
+    // The corners and sides of a frame are thin pieces that lead from the end of one rule to the end of another.
+    let is_remnant = |rect: Rect, pixels: i32| {
+        rule_ends.extent(rect.grown(2, 2)).is_some_and(|ends| {
+            let joins_two = 2 * ends.height >= rect.height.max(6);
+            rect.width.max(rect.height) <= 4 || joins_two && pixels <= 4 * (rect.width + rect.height)
+        })
+    };
+    let blobs = Components::of(&mask)
+        .list
+        .into_iter()
+        .filter(|found| found.rect.height <= TALLEST_GLYPH && !is_remnant(found.rect, found.pixels))
+        .map(|found| Blob { rect: ink_box(found.rect), pixels: found.pixels })
+        .collect();
+    Parted { blobs, rules, mask }
+}
+
+/// Edges are marked on the pixel before the change, so ink starts one pixel later, except at the image's border.
+pub(crate) fn ink_box(edges: Rect) -> Rect {
+    let inward = |start: i32, length: i32| start + i32::from(start > 0 && length > 1);
+    Rect::from_edges(inward(edges.x, edges.width), inward(edges.y, edges.height), edges.right(), edges.bottom())
+}

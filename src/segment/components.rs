@@ -1,0 +1,46 @@
+//! Eight-connected components of a bitmap, found run by run.
+
+use super::{Bitmap, Sets};
+use crate::evidence::Rect;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Component {
+    pub rect: Rect,
+    pub pixels: i32,
+}
+
+pub(crate) struct Components {
+    pub list: Vec<Component>,
+    runs: Vec<Rect>,
+    labels: Vec<u32>,
+}
+
+impl Components {
+    pub fn of(bitmap: &Bitmap) -> Self {
+        let (mut runs, mut sets, mut above) = (Vec::<Rect>::new(), Sets::default(), 0);
+        bitmap.for_each_run(|run| {
+            let index = sets.add();
+            runs.push(run);
+            while (runs[above].y, runs[above].right()) < (run.y - 1, run.x) {
+                above += 1;
+            }
+            for other in (above..index).take_while(|&other| runs[other].y < run.y && runs[other].x <= run.right()) {
+                sets.join(index, other);
+            }
+        });
+        let labels = sets.into_labels();
+        let mut list = Vec::<Component>::new();
+        for (&run, &label) in runs.iter().zip(&labels) {
+            match list.get_mut(label as usize) {
+                Some(found) => *found = Component { rect: found.rect.union(run), pixels: found.pixels + run.width },
+                None => list.push(Component { rect: run, pixels: run.width }),
+            }
+        }
+        Self { list, runs, labels }
+    }
+
+    /// The index in `list` of the component that holds the set pixel (x, y).
+    pub fn label_at(&self, x: i32, y: i32) -> usize {
+        self.labels[self.runs.partition_point(|run| (run.y, run.right()) <= (y, x))] as usize
+    }
+}

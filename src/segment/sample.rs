@@ -1,0 +1,56 @@
+//! Reading colours out of the picture.
+
+use image::RgbImage;
+
+use crate::evidence::{Color, Rect};
+
+/// The pixel at (x, y), or the nearest one inside the picture.
+#[inline]
+pub(crate) fn color_at(pixels: &RgbImage, x: i32, y: i32) -> Color {
+    let (x, y) = (x.clamp(0, pixels.width() as i32 - 1), y.clamp(0, pixels.height() as i32 - 1));
+    Color(pixels.get_pixel(x as u32, y as u32).0)
+}
+
+/// The rows of the part of `area` that lies inside the picture.
+pub(crate) fn rows(pixels: &RgbImage, area: Rect) -> impl Iterator<Item = &[[u8; 3]]> {
+    let area = area.intersection(Rect::of_size(pixels.dimensions()));
+    let (all, width) = (pixels.as_raw().as_chunks::<3>().0, pixels.width() as usize);
+    (area.y..area.bottom())
+        .filter(move |_| !area.is_empty())
+        .map(move |y| &all[y as usize * width + area.x as usize..][..area.width as usize])
+}
+
+pub(crate) fn colors_in(pixels: &RgbImage, area: Rect) -> impl Iterator<Item = Color> {
+    rows(pixels, area).flatten().map(|&pixel| Color(pixel))
+}
+
+pub(crate) fn median<T: Copy + PartialOrd>(values: impl IntoIterator<Item = T>) -> Option<T> {
+    let mut values: Vec<T> = values.into_iter().collect();
+    let middle = values.len().checked_sub(1)? / 2;
+    Some(*values.select_nth_unstable_by(middle, |a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal)).1)
+}
+
+/// The median of each channel, which is exact wherever one colour has the majority.
+pub(crate) fn median_color(colors: impl IntoIterator<Item = Color>) -> Color {
+    let colors: Vec<Color> = colors.into_iter().collect();
+    Color(std::array::from_fn(|channel| median(colors.iter().map(|color| color.0[channel])).unwrap_or(0)))
+}
+
+/// Up to about 32 points spread evenly over `start..end`.
+pub(crate) fn spread(start: i32, end: i32) -> impl Iterator<Item = i32> + Clone {
+    (start..end).step_by(((end - start) as usize / 32) | 1)
+}
+
+/// The usual colour of `area`, from a lattice of samples.
+pub(crate) fn usual_color(pixels: &RgbImage, area: Rect) -> Color {
+    let row = |y| spread(area.x, area.right()).map(move |x| color_at(pixels, x, y));
+    median_color(spread(area.y, area.bottom()).flat_map(row))
+}
+
+/// The colour behind a line of text: the usual one along its rim, where there is least ink.
+pub(crate) fn background_of(pixels: &RgbImage, text: Rect) -> Color {
+    let rows = [text.y - 1, text.y, text.bottom() - 1, text.bottom()];
+    let along = rows.into_iter().flat_map(|y| spread(text.x - 1, text.right() + 1).map(move |x| (x, y)));
+    let ends = [text.x - 1, text.right()].into_iter().flat_map(|x| spread(text.y, text.bottom()).map(move |y| (x, y)));
+    median_color(along.chain(ends).map(|(x, y)| color_at(pixels, x, y)))
+}
