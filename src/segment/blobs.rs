@@ -1,9 +1,6 @@
 //! Separates straight rules and borders from the rest of the edges, which leaves glyphs and icons as blobs.
 
-use super::{
-    Bitmap, Components,
-    edges::{self, Edges},
-};
+use super::{Bitmap, Components, edges::Edges};
 use crate::evidence::Rect;
 
 /// Shorter straight edges, in pixels, are never rules.
@@ -19,12 +16,6 @@ pub(crate) struct Blob {
     pub rect: Rect,
     /// How many pixels are edges.
     pub pixels: i32,
-}
-
-pub(super) struct Parted {
-    pub blobs: Vec<Blob>,
-    pub rules: Vec<Rect>,
-    pub mask: Bitmap,
 }
 
 /// The straight edges of one component.
@@ -74,10 +65,18 @@ fn rules_of(rect: Rect, mut straight: Straight) -> Straight {
     Straight { down, across: straight.across }
 }
 
-pub(super) fn part(pixels: &image::RgbImage) -> Parted {
-    let mut edges = edges::find(pixels);
-    let whole = Components::of(&edges.horizontal.union(&edges.vertical));
-    let (mut rules, mut rule_ends) = (Vec::new(), Bitmap::new(edges.vertical.bounds));
+/// The blobs, and the edges that they are made of. `boundaries` are all the long straight edges.
+pub(super) fn find(mut edges: Edges, boundaries: &[Rect]) -> (Vec<Blob>, Bitmap) {
+    // Beside strong text a faint rule drops below the threshold, and its scraps would pass for dashes.
+    for &run in boundaries {
+        let (length, plane) =
+            if run.height == 1 { (run.width, &mut edges.horizontal) } else { (run.height, &mut edges.vertical) };
+        if length >= 2 * CERTAIN_RULE && plane.count(run) < length - 8 {
+            plane.fill(run, false);
+        }
+    }
+    let whole = Components::of(&edges.either());
+    let mut rule_ends = Bitmap::new(edges.vertical.bounds);
     for (component, straight) in whole.list.iter().zip(straight_edges(&edges, &whole)) {
         let Straight { across, down } = rules_of(component.rect, straight);
         across.iter().for_each(|&run| edges.horizontal.fill(run, false));
@@ -85,11 +84,10 @@ pub(super) fn part(pixels: &image::RgbImage) -> Parted {
         for run in across.into_iter().chain(down) {
             rule_ends.fill(Rect::new(run.x, run.y, 1, 1), true);
             rule_ends.fill(Rect::new(run.right() - 1, run.bottom() - 1, 1, 1), true);
-            rules.push(run);
         }
     }
     drop(whole);
-    let mask = edges.horizontal.union(&edges.vertical);
+    let mask = edges.either();
     // The corners and sides of a frame are thin pieces that lead from the end of one rule to the end of another.
     let is_remnant = |rect: Rect, pixels: i32| {
         rule_ends.extent(rect.grown(2, 2)).is_some_and(|ends| {
@@ -103,7 +101,7 @@ pub(super) fn part(pixels: &image::RgbImage) -> Parted {
         .filter(|found| found.rect.height <= TALLEST_GLYPH && !is_remnant(found.rect, found.pixels))
         .map(|found| Blob { rect: ink_box(found.rect), pixels: found.pixels })
         .collect();
-    Parted { blobs, rules, mask }
+    (blobs, mask)
 }
 
 /// Edges are marked on the pixel before the change, so ink starts one pixel later, except at the image's border.

@@ -7,8 +7,10 @@ use super::Bitmap;
 use crate::evidence::Rect;
 
 const TILE: usize = 8;
-/// Steps below this, of 255, are shading or noise.
-const FAINTEST: u8 = 11;
+/// Steps up to this, of 255, are not ink.
+const SHARP: u8 = 11;
+/// Steps up to this are shading or noise.
+const FAINT: u8 = 2;
 /// JPEG ringing stays below this share of the edge that causes it.
 const RINGING: f32 = 0.22;
 
@@ -16,6 +18,12 @@ const RINGING: f32 = 0.22;
 pub(super) struct Edges {
     pub horizontal: Bitmap,
     pub vertical: Bitmap,
+}
+
+impl Edges {
+    pub fn either(&self) -> Bitmap {
+        self.horizontal.union(&self.vertical)
+    }
 }
 
 /// A row's steps towards the pixel below and the pixel to the right, one tile at a time.
@@ -57,7 +65,14 @@ fn steps(a: &[u8; 3 * TILE], b: &[u8; 3 * TILE]) -> [u8; TILE] {
     std::array::from_fn(|i| ((5 * d[3 * i] + 7 * d[3 * i + 1] + 4 * d[3 * i + 2]) >> 4) as u8)
 }
 
-pub(super) fn find(pixels: &RgbImage) -> Edges {
+#[inline(always)]
+fn bits_above(steps: [u8; TILE], threshold: u8) -> u64 {
+    // The product gathers the low bit of each byte in the top byte.
+    u64::from_le_bytes(steps.map(|step| u8::from(step > threshold))).wrapping_mul(0x0102_0408_1020_4080) >> 56
+}
+
+/// The edges sharp enough to be ink, and all edges however faint.
+pub(super) fn find(pixels: &RgbImage) -> [Edges; 2] {
     let (width, height) = (pixels.width() as usize, pixels.height() as usize);
     let (columns, rows) = (width.div_ceil(TILE), height.div_ceil(TILE));
     let rows_of = |band: usize| band * TILE..((band + 1) * TILE).min(height);
@@ -73,25 +88,29 @@ pub(super) fn find(pixels: &RgbImage) -> Edges {
         }
     });
 
-    let mut horizontal = Bitmap::new(Rect::of_size(pixels.dimensions()));
-    let mut vertical = horizontal.clone();
-    let stride = horizontal.stride;
-    let bands = horizontal.words.par_chunks_mut(TILE * stride).zip(vertical.words.par_chunks_mut(TILE * stride));
-    bands.enumerate().with_min_len(16).for_each(|(band, (horizontal, vertical))| {
+    let blank = Bitmap::new(Rect::of_size(pixels.dimensions()));
+    let band_words = TILE * blank.stride;
+    let stride = blank.stride;
+    let [mut sharp, mut faint] = [(); 2].map(|()| Edges { horizontal: blank.clone(), vertical: blank.clone() });
+    let planes = [&mut sharp.horizontal, &mut sharp.vertical, &mut faint.horizontal, &mut faint.vertical];
+    let bands = planes.map(|plane| plane.words.par_chunks_mut(band_words));
+    let bands: (_, _, _, _) = bands.into();
+    bands.into_par_iter().enumerate().with_min_len(16).for_each(|(band, planes)| {
         let band_rows: Vec<_> = rows_of(band).map(|y| RowSteps::new(pixels, y)).collect();
-        for column in (0..columns).filter(|column| strongest[band * columns + column] > FAINTEST) {
+        for column in (0..columns).filter(|column| strongest[band * columns + column] > FAINT) {
             let around = |at: usize, count: usize| at.saturating_sub(1)..(at + 2).min(count);
             let nearby = around(band, rows).flat_map(|row| &strongest[row * columns..][around(column, columns)]);
-            let threshold = FAINTEST.max((f32::from(nearby.copied().max().unwrap_or(0)) * RINGING) as u8);
-            let bits = |steps: [u8; TILE]| steps.iter().rfold(0, |bits, &step| bits << 1 | u64::from(step > threshold));
+            let threshold = SHARP.max((f32::from(nearby.copied().max().unwrap_or(0)) * RINGING) as u8);
             for (y, row) in band_rows.iter().enumerate() {
                 if let Some([down, right]) = row.tile(column) {
                     let (word, shift) = (y * stride + column / 8, column % 8 * TILE);
-                    horizontal[word] |= bits(down) << shift;
-                    vertical[word] |= bits(right) << shift;
+                    planes.0[word] |= bits_above(down, threshold) << shift;
+                    planes.1[word] |= bits_above(right, threshold) << shift;
+                    planes.2[word] |= bits_above(down, FAINT) << shift;
+                    planes.3[word] |= bits_above(right, FAINT) << shift;
                 }
             }
         }
     });
-    Edges { horizontal, vertical }
+    [sharp, faint]
 }

@@ -1,7 +1,8 @@
-//! Finds flat surfaces, straight rules and blobs of ink once, for OCR, scan and structure alike.
+//! Finds flat surfaces, straight boundaries and blobs of ink once, for OCR, scan and structure alike.
 
 mod bitmap;
 mod blobs;
+mod boundaries;
 mod components;
 mod edges;
 mod grid;
@@ -23,16 +24,23 @@ use crate::evidence::Rect;
 
 pub(crate) struct Segments {
     pub blobs: Vec<Blob>,
-    /// Long straight edges, one pixel thick. Each lies on the row or column just before a change of colour.
-    pub rules: Vec<Rect>,
-    /// Every edge that is not a rule.
+    /// The edges of the blobs.
     pub mask: Bitmap,
+    /// Every edge, however faint.
+    pub faint: Bitmap,
+    /// Long straight edges, one pixel thick. Each lies on the row or column just before a change of colour.
+    pub boundaries: Vec<Rect>,
     pub surfaces: Vec<Surface>,
 }
 
 pub(crate) fn segment(pixels: &RgbImage) -> Segments {
-    let (parted, surfaces) = rayon::join(|| blobs::part(pixels), || surfaces::find(pixels));
-    Segments { blobs: parted.blobs, rules: parted.rules, mask: parted.mask, surfaces }
+    let from_edges = || {
+        let [sharp, faint] = edges::find(pixels);
+        let boundaries = boundaries::find(pixels, &faint);
+        (blobs::find(sharp, &boundaries), faint.either(), boundaries)
+    };
+    let (((blobs, mask), faint, boundaries), surfaces) = rayon::join(from_edges, || surfaces::find(pixels));
+    Segments { blobs, mask, faint, boundaries, surfaces }
 }
 
 #[cfg(test)]
@@ -59,7 +67,7 @@ pub(crate) mod tests {
         let (frame, stroke) = (Rect::new(10, 10, 200, 40), Rect::new(30, 20, 2, 14));
         let found = segment(&painted(243, 61, &[(frame, [0; 3]), (frame.grown(-1, -1), [255; 3]), (stroke, [0; 3])]));
         assert_eq!(found.blobs.iter().map(|blob| blob.rect).collect::<Vec<_>>(), [stroke]);
-        assert_eq!(found.rules.len(), 8);
+        assert_eq!(found.boundaries.len(), 8);
     }
 
     #[test]

@@ -54,3 +54,12 @@ pub(crate) fn background_of(pixels: &RgbImage, text: Rect) -> Color {
     let ends = [text.x - 1, text.right()].into_iter().flat_map(|x| spread(text.y, text.bottom()).map(move |y| (x, y)));
     median_color(along.chain(ends).map(|(x, y)| color_at(pixels, x, y)))
 }
+
+/// The usual colour along a strip one pixel thick.
+pub(crate) fn strip_color(pixels: &RgbImage, strip: Rect) -> Color {
+    const SAMPLES: usize = 11;
+    let along = |sample: usize, length: i32| (2 * sample as i32 + 1) * length / (2 * SAMPLES as i32);
+    let mut colors: [Color; SAMPLES] =
+        std::array::from_fn(|i| color_at(pixels, strip.x + along(i, strip.width), strip.y + along(i, strip.height)));
+    *colors.select_nth_unstable_by_key(SAMPLES / 2, |color| (color.luma(), *color)).1
+}

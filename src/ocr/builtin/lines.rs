@@ -136,7 +136,7 @@ fn absorb(mut groups: Vec<Group>, body: i32, walls: &Walls) -> Vec<Group> {
 }
 
 pub(super) fn find(segments: &Segments) -> Lines {
-    let walls = Walls(Grid::new(segments.rules.iter().copied().filter(|rule| rule.height > rule.width)));
+    let walls = Walls(Grid::new(segments.boundaries.iter().copied().filter(|rule| rule.height > rule.width)));
     let blobs = segments.blobs.iter().copied().filter(|blob| blob.pixels > 2).collect();
     let mut pending = chain(blobs, &walls);
     let mut groups = Vec::new();

@@ -1,0 +1,138 @@
+//! The colour of text and of what is behind it, and the parts of a line that differ.
+
+use std::ops::Range;
+
+use image::RgbImage;
+
+use super::scene::is_wide;
+use crate::{
+    evidence::{Block, Color, Mark, Rect, Span},
+    segment::sample::{background_of, colors_in},
+};
+
+/// The ink of an area, summed so that areas can be pooled.
+#[derive(Clone, Copy, Default)]
+struct Ink {
+    /// Differences from the background. Anti-aliasing, ClearType and JPEG spread ink about, but keep this direction.
+    sum: [f32; 3],
+    /// The pixel that is furthest from the background in brightness, and how far.
+    peak: (i32, Color),
+}
+
+fn weight(difference: [f32; 3]) -> f32 {
+    0.3 * difference[0].abs() + 0.55 * difference[1].abs() + 0.15 * difference[2].abs()
+}
+
+impl Ink {
+    fn of(pixels: &RgbImage, area: Rect, background: Color) -> Self {
+        let (mut sum, mut peak) = ([0i64; 3], (0, background));
+        for color in colors_in(pixels, area).filter(|&color| color != background) {
+            let [r, g, b] = std::array::from_fn(|i| i32::from(color.0[i]) - i32::from(background.0[i]));
+            sum = [sum[0] + i64::from(r), sum[1] + i64::from(g), sum[2] + i64::from(b)];
+            peak = peak.max((30 * r.abs() + 55 * g.abs() + 15 * b.abs(), color));
+        }
+        Self { sum: sum.map(|total| total as f32), peak }
+    }
+
+    fn pooled(self, other: Self) -> Self {
+        Self { sum: std::array::from_fn(|i| self.sum[i] + other.sum[i]), peak: self.peak.max(other.peak) }
+    }
+
+    /// The direction of the sum, as far out as the peak.
+    fn color(self, background: Color) -> Color {
+        let scale = self.peak.0 as f32 / 100.0 / weight(self.sum).max(1.0);
+        let estimate = Color(std::array::from_fn(|i| (f32::from(background.0[i]) + scale * self.sum[i]).round() as u8));
+        if estimate.difference(self.peak.1) <= 12 { self.peak.1 } else { estimate }
+    }
+}
+
+/// Whether two inks differ by more than thin strokes can explain.
+fn differ(a: Color, b: Color, in_brightness_too: bool) -> bool {
+    let hue = |color: Color| color.0.map(|channel| i32::from(channel) - i32::from(color.luma()));
+    let hue_distance = (0..3).map(|i| (hue(a)[i] - hue(b)[i]).abs()).max().unwrap_or(0);
+    hue_distance > 24 + i32::from(a.chroma().min(b.chroma())) / 4
+        || in_brightness_too && a.luma().abs_diff(b.luma()) > 70
+}
+
+/// Characters of one colour on one background.
+struct Run {
+    characters: Range<usize>,
+    ink: Ink,
+    background: Color,
+}
+
+/// Words, single Han characters and runs of punctuation.
+fn tokens(block: &Block) -> impl Iterator<Item = Range<usize>> {
+    let class = |c: char| (c == ' ', c.is_alphanumeric() || c == '_');
+    let mut end = 0;
+    let same = move |a: char, b: char| class(a) == class(b) && !is_wide(a) && !is_wide(b);
+    block.glyphs.chunk_by(move |a, b| same(a.character, b.character)).filter_map(move |token| {
+        end += token.len();
+        (token[0].character != ' ').then_some(end - token.len()..end)
+    })
+}
+
+fn runs(pixels: &RgbImage, block: &Block, shared_background: Color) -> Vec<Run> {
+    let mut runs: Vec<Run> = Vec::new();
+    for characters in tokens(block) {
+        let area = block.glyphs[characters.start].rect.union(block.glyphs[characters.end - 1].rect);
+        let is_word = block.glyphs[characters.start].character.is_alphanumeric();
+        let own = (is_word && area.width > area.height).then(|| background_of(pixels, area));
+        let inherited = runs.last().map_or(shared_background, |run| run.background);
+        let background =
+            own.map_or(inherited, |own| if own.difference(shared_background) > 24 { own } else { shared_background });
+        let ink = Ink::of(pixels, area.grown(0, 1), background);
+        let solid = is_word && characters.len() >= 3;
+        match runs.last_mut() {
+            Some(run)
+                if run.background.difference(background) <= 24
+                    && (!is_word && characters.len() < 3
+                        || !differ(
+                            run.ink.color(background),
+                            ink.color(background),
+                            solid && run.characters.len() >= 3,
+                        )) =>
+            {
+                run.characters.end = characters.end;
+                run.ink = if is_word { run.ink.pooled(ink) } else { run.ink };
+            }
+            _ => runs.push(Run { characters, ink, background }),
+        }
+    }
+    runs
+}
+
+pub(super) fn span(block: &Block, characters: Range<usize>, color: Option<Color>, mark: Option<Mark>) -> Span {
+    Span {
+        text: block.glyphs[characters.clone()].iter().map(|glyph| glyph.character).collect(),
+        start: characters.start,
+        color,
+        mark,
+    }
+}
+
+/// Sets the block's colours, and returns the spans that differ from them.
+pub(super) fn measure(pixels: &RgbImage, block: &mut Block) -> Vec<Span> {
+    let background = background_of(pixels, block.rect);
+    block.background = background;
+    block.color = Ink::of(pixels, block.rect.grown(1, 1), background).color(background);
+    let runs = if block.rotation.is_none() { runs(pixels, block, background) } else { Vec::new() };
+    let color = |run: &Run| run.ink.color(run.background);
+    let length_like = |run: &Run| -> usize {
+        runs.iter().filter(|other| !differ(color(run), color(other), true)).map(|other| other.characters.len()).sum()
+    };
+    let plain = runs.iter().filter(|run| run.background == background).take(64);
+    let Some(main) = plain.max_by_key(|run| (length_like(run), run.characters.len())).filter(|_| runs.len() > 1) else {
+        return Vec::new();
+    };
+    block.color = color(main);
+    let stands_out = |run: &Run| {
+        if run.background != background {
+            return Some(span(block, run.characters.clone(), Some(run.background), Some(Mark::Highlighted)));
+        }
+        let worded = block.glyphs[run.characters.clone()].iter().any(|glyph| glyph.character.is_alphanumeric());
+        (worded && differ(color(run), block.color, run.characters.len() >= 3))
+            .then(|| span(block, run.characters.clone(), Some(color(run)), None))
+    };
+    runs.iter().filter_map(stands_out).collect()
+}
