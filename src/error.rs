@@ -1,5 +1,7 @@
 //! The library's one error type.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
 /// Why a call failed. The message names the cause and, where there is one, the file.
@@ -36,6 +38,11 @@ pub enum ErrorKind {
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl ToString) -> Self {
         Self { kind, message: message.to_string() }
+    }
+
+    /// The same error, with its message led by the file that it concerns.
+    pub(crate) fn about(self, path: &Path) -> Self {
+        Self::new(self.kind, format!("{}: {}", path.display(), self.message))
     }
 
     /// What kind of failure this is.
