@@ -1,5 +1,6 @@
 //! The `image-evidence` command.
 
+mod annotate;
 mod batch;
 mod engine_args;
 mod failure;
@@ -30,6 +31,9 @@ struct Cli {
     /// The image, or - for standard input
     #[arg(required = true)]
     file: Option<PathBuf>,
+    /// Also save the image with what was found drawn over it
+    #[arg(long, value_name = "OUT.png")]
+    annotate: Option<PathBuf>,
     #[command(flatten)]
     engine: EngineArgs,
     #[command(subcommand)]
@@ -61,9 +65,11 @@ fn run(cli: Cli) -> Result<(), Failure> {
 
 fn read_one(cli: &Cli) -> Result<(), Failure> {
     let file = cli.file.as_deref().expect("clap requires a file when there is no subcommand");
+    cli.annotate.iter().try_for_each(|target| annotate::check(file, target))?;
     let (engine, picture) = rayon::join(|| cli.engine.build(), || load(file));
     let (engine, picture) = (engine?, picture?);
     let image_evidence = engine.read(&picture)?;
+    cli.annotate.iter().try_for_each(|target| annotate::save(&picture, &image_evidence, target))?;
     print(&serde_json::to_string(&Document { image_evidence }).expect("evidence is plain data"))
 }
 
