@@ -30,6 +30,8 @@ pub mod render;
 mod scan;
 mod segment;
 mod structure;
+#[cfg(test)]
+mod testing;
 
 pub use engine::{Engine, Options};
 pub use error::{Error, ErrorKind};

@@ -16,20 +16,55 @@ pub(super) enum Holds {
 }
 
 const KEY_KINDS: &[&str] = &[
-    "api", "access", "secret", "private", "auth", "app", "account", "license", "encryption", "signing", "master",
-    "admin", "service", "session", "subscription",
+    "api",
+    "access",
+    "secret",
+    "private",
+    "auth",
+    "app",
+    "account",
+    "license",
+    "encryption",
+    "signing",
+    "master",
+    "admin",
+    "service",
+    "session",
+    "subscription",
 ];
 
 /// Types, keywords and prompts that stand where a value would.
 const NOT_VALUES: &[&str] = &[
-    "str", "string", "text", "bytes", "int", "bool", "boolean", "any", "none", "null", "nil", "undefined", "true",
-    "false", "yes", "no", "required", "optional", "await", "new", "self", "incorrect", "invalid", "secretstr",
+    "str",
+    "string",
+    "text",
+    "bytes",
+    "int",
+    "bool",
+    "boolean",
+    "any",
+    "none",
+    "null",
+    "nil",
+    "undefined",
+    "true",
+    "false",
+    "yes",
+    "no",
+    "required",
+    "optional",
+    "await",
+    "new",
+    "self",
+    "incorrect",
+    "invalid",
+    "secretstr",
 ];
 
 /// Places in URLs, headers and commands where only a credential can stand. Each has one group.
 static CONTEXTS: LazyLock<Regex> = LazyLock::new(|| {
     let patterns = [
-        r#"(?:[:;]/|//)[^ \t/:@"']*[:;]([^ \t/"'][^ \t"'@]*(?:@[^ \t/"'@]*)*?)@[A-Za-z0-9.\[-]+(?:[:/ \t"'?,;)\]]|$)"#,
+        r#"(?:[:;]/|//)[^ \t/:@"']*[:;]([^ \t/"'][^ \t"'@]*(?:@[^ \t/"'@]*)*?)@[A-Za-z0-9._\[-]*(?:[:/ \t"'?,;)\]]|$)"#,
         r"[Bb]earer ([A-Za-z0-9][^ \t\x22',;]{15,})",
         r#"curl [^\t]*?(?:-u|--user) ["']?[^ \t:]+:([^ \t"']+)"#,
         r#"(?:mysql[a-z]* [^\t]*? -p|sshpass -p ?|redis-cli [^\t]*?-a |docker login [^\t]*?-p )["']?([^ \t"']+)"#,
@@ -47,10 +82,13 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();
     if CONTEXT_HINTS.iter().any(|hint| text.contains(hint)) {
         let groups = CONTEXTS.captures_iter(text).filter_map(|groups| groups.iter().skip(1).flatten().next());
-        found.extend(groups.filter(|group| is_literal(group.as_str())).map(|group| group.range()));
+        let is_port = |text: &str| text.split_once('/').is_some_and(|(port, _)| port.parse::<u16>().is_ok());
+        found.extend(
+            groups.filter(|group| is_literal(group.as_str()) && !is_port(group.as_str())).map(|group| group.range()),
+        );
     }
     let mut covered = 0;
-    for (at, sign) in text.match_indices(['=', ':', ' ', '是', '为']) {
+    for (at, sign) in text.match_indices(['=', ':', ' ', '"', '\'', '是', '为']) {
         if let Some(value) = (at >= covered).then(|| assigned_at(text, at, sign)).flatten() {
             covered = value.end;
             found.push(value);
@@ -69,7 +107,7 @@ pub(super) fn named(before: &str) -> Option<Holds> {
     }
     let tail = &before[before.ceil_char_boundary(before.len().saturating_sub(32))..];
     let parts = words::parts(tail);
-    if !tail.ends_with(|c: char| c.is_ascii_alphanumeric()) {
+    if !tail.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '|') {
         return None;
     }
     // The last letters are compared whole, since OCR drops underscores and puts spaces in words.
@@ -80,7 +118,7 @@ pub(super) fn named(before: &str) -> Option<Holds> {
     };
     let last = parts.last()?.to_ascii_lowercase();
     let is_variable = tail.ends_with(|c: char| c.is_ascii_uppercase()) && tail.contains('_');
-    let is_plural = letters.ends_with('s') && last != "pass" && last != "credentials";
+    let is_plural = last.ends_with('s') && last != "pass" && last != "credentials";
     if is_plural || ["passed", "taken", "broken", "woken", "spoken"].contains(&last.as_str()) {
         None
     } else if ["password", "passphrase"].into_iter().any(ends_like)
@@ -103,30 +141,38 @@ pub(super) fn named(before: &str) -> Option<Holds> {
 
 /// The secret that the `sign` at byte `at` assigns, if any.
 fn assigned_at(text: &str, at: usize, sign: &str) -> Option<Range<usize>> {
-    let (before, after) = (&text[..at], &text[at + sign.len()..]);
+    // An opening quote is sign enough, since OCR may have lost the one before it.
+    let is_quote = sign == "\"" || sign == "'";
+    let (before, after) = (&text[..at], &text[if is_quote { at } else { at + sign.len() }..]);
+    if is_quote && (before.matches(sign).count() % 2 == 1 || !after[1..].contains(sign) || after.starts_with("'s ")) {
+        return None;
+    }
     let word = before.rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_').next()?;
     let is_flag = word.starts_with("--");
-    let is_quoted_call = sign == " " && before.ends_with(['"', '\'']);
-    if (sign == " " && (!is_flag || after.starts_with('-') || is_quoted_call)) || after.starts_with(['=', ':']) && sign != ":" {
+
+    if (sign == " " && (!is_flag || after.starts_with('-'))) || after.starts_with(['=', ':']) && sign != ":" {
         return None;
     }
     let name = before.trim_end_matches([' ', '\t', '"', '\'', '`', ']']);
     // A type may stand between the name and the value.
-    let untyped = || name.rsplit_once(": ").filter(|(_, kind)| sign == "=" && !kind.contains(' ')).map(|(name, _)| name);
+    let untyped =
+        || name.rsplit_once(": ").filter(|(_, kind)| sign == "=" && !kind.contains(' ')).map(|(name, _)| name);
     let holds = named(name).or_else(|| named(untyped()?)).filter(|_| !after.starts_with(':'))?;
     let value = after.trim_start_matches(['=', '>']).trim_start_matches([' ', '\t']);
     let value = value.strip_prefix(['b', 'r']).filter(|rest| rest.starts_with(['"', '\''])).unwrap_or(value);
     let is_far = after[..after.len() - value.len()].contains('\t');
     let quote = value.chars().next().filter(|c| "\"'`".contains(*c));
     let inner = value.trim_start_matches(['"', '\'', '`']);
-    let inner = ["Bearer ", "Basic ", "Token ", "token "].iter().find_map(|s| inner.strip_prefix(s)).unwrap_or(inner);
+    let after_scheme = ["Bearer ", "Basic ", "Token ", "token "].iter().find_map(|scheme| inner.strip_prefix(scheme));
+    let inner = after_scheme.unwrap_or(inner);
     let start = text.len() - inner.len();
 
     if let Some(quote) = quote {
         // In `input("Password: ")` the quote closes a string.
-        let closes = before.matches(quote).count() % 2 == 1 && (value.len() == 1 || value[1..].starts_with([')', ',', ';', ' ']));
+        let closes = before.matches(quote).count() % 2 == 1
+            && (value.len() == 1 || value[1..].starts_with([')', ',', ';', ' ']));
         let secret = until(inner, |c| c == quote || c == '\t');
-        let is_word = holds == Holds::Token && secret.len() < 8 && !secret.contains(|c: char| c.is_ascii_digit());
+        let is_word = holds == Holds::Token && is_plain(secret) && (secret.len() < 8 || name.ends_with(" token"));
         let is_empty = value[1..].starts_with(quote) && !value[1..].starts_with("\"\"");
         return (!closes && !is_empty && !is_word && is_literal(secret)).then_some(start..start + secret.len());
     }
@@ -145,11 +191,14 @@ fn assigned_at(text: &str, at: usize, sign: &str) -> Option<Range<usize>> {
     let identifier = until(secret, |c| !c.is_ascii_alphanumeric() && !"_.:".contains(c));
     let is_call = secret[identifier.len()..].starts_with(['(', '[', '<']) && !words::looks_random(identifier);
     let is_path = holds == Holds::Token || word.ends_with("PWD");
-    if !is_literal(secret) || (is_call && !(is_tight && is_variable)) || (is_path && secret.starts_with(['/', '~', '.']) && !words::looks_random(secret)) {
+    if !is_literal(secret)
+        || (is_call && !(is_tight && is_variable))
+        || (is_path && secret.starts_with(['/', '~', '.']) && !words::looks_random(secret))
+    {
         return None;
     }
     let ends_line = rest.is_empty() || rest.starts_with('\t') || rest.trim_start().starts_with('#');
-    let is_secret = if is_flag || (is_tight && (in_query || is_variable)) {
+    let is_secret = if is_flag || after_scheme.is_some() || (is_tight && (in_query || is_variable)) {
         holds == Holds::Password || secret.len() >= 6
     } else if holds == Holds::Token {
         secret.len() >= 8 && !is_plain(secret) && (!secret.contains('.') || words::looks_random(secret))

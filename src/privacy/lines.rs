@@ -75,7 +75,8 @@ impl Passage {
             return Vec::new();
         }
         let starts: Vec<usize> = self.written.char_indices().map(|(at, _)| at).collect();
-        let offset = |at| self.origins.get(starts.partition_point(|&start| start < at)).map_or(self.text.len(), |o| o.0);
+        let offset =
+            |at| self.origins.get(starts.partition_point(|&start| start < at)).map_or(self.text.len(), |o| o.0);
         pattern.find_iter(&self.written).map(|found| offset(found.start())..offset(found.end())).collect()
     }
 }
@@ -181,7 +182,8 @@ impl<'a> Page<'a> {
             let at_margin = start == index
                 && above.text.chars().count() >= MIN_WRAP_WIDTH
                 && under.rect.right() <= above.rect.right() + height;
-            let closes_quote = ['"', '\''].iter().any(|&q| above.text.matches(q).count() % 2 == 1 && under.text.contains(q));
+            let closes_quote =
+                ['"', '\''].iter().any(|&q| above.text.matches(q).count() % 2 == 1 && under.text.contains(q));
             let is_piece = !is_plain(head) || word.contains('@') || closes_quote;
             let is_random = head.len() >= 8 && looks_random(head) && (start == index || !words::is_hex(head));
             (is_random || (at_margin && is_piece)).then_some(next)
@@ -195,15 +197,16 @@ impl<'a> Page<'a> {
     /// The lines between `BEGIN … PRIVATE KEY` and its `END`.
     pub(super) fn private_keys(&self) -> Vec<Vec<Place>> {
         let has = |index: usize, word: &str| {
-            let capitals: String = self.blocks[index].text.chars().filter(char::is_ascii_uppercase).collect();
-            (0..capitals.len()).any(|at| words::within_one_edit(&capitals[at..capitals.len().min(at + word.len())], word))
+            let letters: String = self.blocks[index].text.chars().filter(char::is_ascii_alphanumeric).collect();
+            (0..letters.len()).any(|at| words::within_one_edit(&letters[at..letters.len().min(at + word.len())], word))
         };
         let is_rule = |index: usize| self.blocks[index].text.contains("--");
         let is_body = |&index: &usize| {
             let text = &self.blocks[index].text;
             !is_rule(index) && text.matches(' ').count() <= 1 + text.len() / 16
         };
-        let headers = self.by_y.iter().filter(|&&index| is_rule(index) && has(index, "PRIVATEKEY") && has(index, "BEGIN"));
+        let headers =
+            self.by_y.iter().filter(|&&index| is_rule(index) && has(index, "PRIVATEKEY") && has(index, "BEGIN"));
         let body = |&header: &usize| {
             let lines = std::iter::successors(self.below[header], |&index| self.below[index]);
             lines.take_while(is_body).flat_map(|index| self.whole(index)).collect()
@@ -215,7 +218,9 @@ impl<'a> Page<'a> {
     pub(super) fn captioned_values(&self) -> Vec<Vec<Place>> {
         let mut found = Vec::new();
         for (index, caption) in self.blocks.iter().enumerate().filter(|(_, block)| block.text.len() <= 40) {
-            let Some(holds) = assignments::named(caption.text.trim_end_matches([':', '：', '*', ' '])) else { continue };
+            let Some(holds) = assignments::named(caption.text.trim_end_matches([':', '：', '*', ' '])) else {
+                continue;
+            };
             let is_value = |&other: &usize| {
                 let text = &self.blocks[other].text;
                 let has_digit = text.contains(|c: char| c.is_ascii_digit());

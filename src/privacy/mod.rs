@@ -114,7 +114,8 @@ fn overwrite(block: &mut Block, hidden: &[bool]) {
         }
         start += run.len();
     }
-    for ((glyph, &character), _) in block.glyphs.iter_mut().zip(&characters).zip(hidden).filter(|(_, hidden)| **hidden) {
+    for ((glyph, &character), _) in block.glyphs.iter_mut().zip(&characters).zip(hidden).filter(|(_, hidden)| **hidden)
+    {
         (glyph.character, glyph.confidence) = (character, 1.0);
     }
     block.text = characters.into_iter().collect();

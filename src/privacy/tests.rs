@@ -24,7 +24,8 @@ fn masked(blocks: Vec<Block>) -> (Vec<String>, usize) {
 
 fn check(settings: &Settings, cases: &[(String, &str)]) {
     let results = cases.iter().map(|(text, want)| (text, want, masked_with(settings, lines([text]))));
-    let wrong: Vec<_> = results.filter(|(_, want, got)| got.0[0] != **want || got.1 != want.matches('#').count()).collect();
+    let wrong: Vec<_> =
+        results.filter(|(_, want, got)| got.0[0] != **want || got.1 != want.matches('#').count()).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
@@ -73,6 +74,8 @@ fn what_is_not_secret_stays() {
         "C:/Users/Me/AppData/Local/Temp/3F9A1C7E5B2D48F0A6C4E8B1D7F3A5C9/setup",
         "pip install sk-learn-extensions-for-everyone",
         "SyntaxError: Unexpected token: punc",
+        "SyntaxError: Unexpected token 'function'",
+        "<input type=\"password\" name=\"secret\" id=\"p1\">",
         "token = lexer.next_token()",
         "password = os.environ[\"DB_PASSWORD\"]",
         "password = input(\"Password: \")",

@@ -64,7 +64,7 @@ pub(super) fn with_known_prefix(text: &str) -> Vec<Range<usize>> {
     let mut found: Vec<Range<usize>> = Vec::new();
     let mut previous = ' ';
     for (start, c) in text.char_indices() {
-        let starts_word = !previous.is_ascii_alphanumeric() && !words::is_delimiter(c);
+        let starts_word = !previous.is_ascii_alphanumeric() && c.is_ascii_alphanumeric();
         previous = c;
         if starts_word && found.last().is_none_or(|last| last.end <= start) {
             found.extend(key_at(text, start).map(|end| start..end));
@@ -83,7 +83,10 @@ fn key_at(text: &str, start: usize) -> Option<usize> {
         }
         let ends = rest.char_indices().map(|(at, _)| at).skip(prefix.len() - 1).take(3);
         ends.filter(|&at| words::within_one_edit(&rest[..at], prefix)).find_map(|at| {
-            let end = words::secret_end(text, start + at);
+            let mut end = words::secret_end(text, start + at);
+            if kind == Body::Capitals && end < start + at + 15 && text[end..].starts_with(' ') {
+                end = words::secret_end(text, end + 1);
+            }
             is_body(&text[start + at..end], kind, exact).then_some(end)
         })
     })
@@ -130,7 +133,10 @@ fn is_random(run: &str) -> bool {
     // Digests inside a path or a name are random too, and stay.
     let rest: String = run.split(['/', '-', '_']).filter(|part| part.len() < 4 || !is_hex(part)).collect();
     let separators = run.matches(['/', '-', '_']).count();
-    rest.len() >= MIN_RANDOM - 6 && separators * 8 <= run.len() && has_both_cases(&rest, 0.2) && turbulence(&rest) >= 0.28
+    rest.len() >= MIN_RANDOM - 6
+        && separators * 8 <= run.len()
+        && has_both_cases(&rest, 0.2)
+        && turbulence(&rest) >= 0.28
 }
 
 fn has_both_cases(text: &str, least_share: f32) -> bool {

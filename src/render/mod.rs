@@ -1,5 +1,10 @@
 //! Evidence as text for a model, and as a picture for a person.
 
 mod annotate;
+mod text;
 
-pub use self::annotate::annotate;
+pub(crate) use self::text::table_rows;
+pub use self::{
+    annotate::annotate,
+    text::{DEFAULT_BUDGET, MIN_BUDGET, Recall, TextOptions, text},
+};

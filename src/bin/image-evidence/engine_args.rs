@@ -19,6 +19,8 @@ pub struct EngineArgs {
     ocr: Choice,
     #[command(flatten)]
     models: ModelsDir,
+    #[command(flatten)]
+    pub privacy: crate::agent::PrivacyArgs,
 }
 
 impl EngineArgs {
@@ -26,6 +28,7 @@ impl EngineArgs {
         let mut options = Options::default();
         options.ocr = self.ocr;
         options.models = self.models.path();
+        options.privacy = self.privacy.settings();
         Ok(options)
     }
 

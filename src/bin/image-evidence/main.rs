@@ -1,5 +1,6 @@
 //! The `image-evidence` command.
 
+mod agent;
 mod annotate;
 mod batch;
 mod engine_args;
@@ -12,7 +13,7 @@ use std::{
 };
 
 use clap::{CommandFactory, Parser, Subcommand};
-use image_evidence::{Picture, evidence::Document};
+use image_evidence::Picture;
 
 use crate::{engine_args::EngineArgs, failure::Failure};
 
@@ -34,6 +35,8 @@ struct Cli {
     /// Also save the image with what was found drawn over it
     #[arg(long, value_name = "OUT.png")]
     annotate: Option<PathBuf>,
+    #[command(flatten)]
+    output: agent::OutputArgs,
     #[command(flatten)]
     engine: EngineArgs,
     #[command(subcommand)]
@@ -70,7 +73,7 @@ fn read_one(cli: &Cli) -> Result<(), Failure> {
     let (engine, picture) = (engine?, picture?);
     let image_evidence = engine.read(&picture)?;
     cli.annotate.iter().try_for_each(|target| annotate::save(&picture, &image_evidence, target))?;
-    print(&serde_json::to_string(&Document { image_evidence }).expect("evidence is plain data"))
+    print(&cli.output.write(image_evidence, &picture)?)
 }
 
 /// Loads the image that an argument names: a path, or `-` for standard input.

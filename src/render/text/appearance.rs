@@ -1,0 +1,92 @@
+//! Notes on how text differs from its surroundings.
+
+use super::{escape, spelled};
+use crate::{
+    colors,
+    evidence::{Block, Color, Mark},
+};
+
+/// The least chroma at which a colour is worth naming.
+const VIVID: u8 = 60;
+
+/// The most characters of a span that a note repeats.
+const MAX_QUOTE: usize = 32;
+
+/// Which colours of text mean something where the block stands.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Hues {
+    /// All, as in prose.
+    Any,
+    /// Red, yellow and green, as in a terminal.
+    Signals,
+    /// None, as in an editor, where colour shows syntax.
+    None,
+}
+
+impl Hues {
+    fn name(self, color: Color) -> Option<String> {
+        let name = (color.chroma() >= VIVID && self != Self::None).then(|| colors::name(color))?;
+        let is_signal = ["red", "yellow", "green"].iter().any(|hue| name.ends_with(hue));
+        (self == Self::Any || is_signal).then_some(name)
+    }
+}
+
+pub(super) fn is_red(color: Color) -> bool {
+    let [r, g, b] = color.0;
+    r.saturating_sub(g.max(b)) >= 80 && g.abs_diff(b) < 50
+}
+
+/// What is to be said of a block that stands on `ground`.
+pub(super) fn of_block(block: &Block, ground: Color, hues: Hues) -> Vec<String> {
+    let mut notes: Vec<String> = hues.name(block.color).into_iter().collect();
+    let own_color = notes.first().cloned();
+    let in_a_span = |mark: Mark| block.spans.iter().any(|span| span.mark == Some(mark));
+    notes.extend(block.marks.iter().filter(|&&mark| !in_a_span(mark)).map(spelled));
+    let is_diff = block.marks.iter().any(|mark| matches!(mark, Mark::Added | Mark::Removed));
+    if block.background.difference(ground) > 40 && !is_diff {
+        notes.push(format!("on {}", colors::name(block.background)));
+    }
+    for span in &block.spans {
+        let what = match (span.mark, span.color) {
+            (Some(Mark::Squiggle), Some(color)) => format!("{} squiggle under", colors::name(color)),
+            (Some(Mark::Squiggle), None) => "squiggle under".into(),
+            (Some(Mark::Highlighted), Some(color)) => format!("highlighted {}", colors::name(color)),
+            (Some(mark), _) => spelled(mark),
+            (None, Some(color)) => match hues.name(color).filter(|name| own_color.as_ref() != Some(name)) {
+                Some(name) => name,
+                None => continue,
+            },
+            (None, None) => continue,
+        };
+        let is_all = span.text == block.text && span.mark != Some(Mark::Squiggle);
+        notes.push(if is_all { what } else { format!("{what} {}", excerpt(&span.text)) });
+    }
+    notes.extend(block.rotation.map(|degrees| format!("turned {degrees}°")));
+    notes
+}
+
+/// Notes on blocks that are written as one line, each with the text that it is about unless it is about all.
+pub(super) fn of_line(blocks: &[(&Block, Vec<String>)]) -> Vec<String> {
+    let is_shared = |note: &String| blocks.iter().all(|(_, notes)| notes.contains(note));
+    let mut line: Vec<String> = Vec::new();
+    for (block, notes) in blocks {
+        for note in notes {
+            let stands_alone =
+                is_shared(note) || note.ends_with('"') || ["gutter dot", "added", "removed"].contains(&&**note);
+            let note = if stands_alone { note.clone() } else { format!("{note} {}", excerpt(&block.text)) };
+            if !line.contains(&note) {
+                line.push(note);
+            }
+        }
+    }
+    line
+}
+
+fn excerpt(text: &str) -> String {
+    let characters: Vec<char> = text.trim().chars().collect();
+    if characters.len() <= MAX_QUOTE {
+        return escape::quoted(text.trim());
+    }
+    let ends = characters[..MAX_QUOTE / 2].iter().chain(&['…']).chain(&characters[characters.len() - MAX_QUOTE / 3..]);
+    escape::quoted(&ends.collect::<String>())
+}
