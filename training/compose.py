@@ -13,8 +13,8 @@ from fonts import FOREIGN_SCRIPTS, Font, FontPicker, catalogue
 from glyphs import Mark, Pen, Plane
 from texts import Writer
 
-KINDS = {"code": 15, "tokens": 11, "english": 18, "number": 11, "chinese": 34, "signs": 3, "lone": 3, "icon": 2.5, "foreign": 2, "box": 0.5}
-MONO_SHARE = {"code": 0.85, "tokens": 0.65, "box": 1.0, "lone": 0.6, "number": 0.3, "english": 0.15, "chinese": 0.1}
+KINDS = {"code": 15, "tokens": 11, "english": 18, "number": 11, "chinese": 34, "signs": 3, "lone": 2.5, "rule": 1.2, "icon": 2.5, "foreign": 2, "box": 0.5}
+MONO_SHARE = {"code": 0.85, "tokens": 0.65, "box": 1.0, "rule": 0.9, "lone": 0.6, "number": 0.3, "english": 0.15, "chinese": 0.1}
 WIDE_RUN = re.compile(f"([\u4e00-\u9fff{alphabet.FULL_WIDTH}]+)")
 
 
@@ -42,13 +42,13 @@ class Composer:
             return writer.number()
         if kind == "lone":
             return rng.choice([writer.some(alphabet.ASCII[1:], 1, 2), writer.some("{}[]()|;,-^", 1, 3), '"""', writer.some("0123456789", 1, 1)])
-        write = {"code": writer.code, "tokens": writer.tokens, "signs": writer.signs, "box": writer.box_drawing}
+        write = {"code": writer.code, "tokens": writer.tokens, "signs": writer.signs, "box": writer.box_drawing, "rule": writer.underlining}
         return write.get(kind, writer.english)(length)
 
     def font_size(self, kind: str) -> float:
         rng, band = self.rng, self.rng.random()
-        if band < (0.25 if kind in {"number", "english"} else 0.0 if kind == "chinese" else 0.06):
-            return rng.uniform(7.5, 11)
+        if band < (0.2 if kind in {"number", "english"} else 0.06):
+            return rng.uniform(9.5 if kind == "chinese" else 7.5, 11)
         if band < 0.7:
             return rng.choice([11, 12, 12, 12, 13, 13, 13.33, 14, 14, 15, 16, 16])
         return rng.uniform(11, 22) if band < 0.88 else rng.uniform(22, 34)
@@ -60,7 +60,7 @@ class Composer:
         hinting = rng.choices(modes, [40, 33, 23, 4 if 12 <= size <= 16 else 0])[0] if hinted else glyphs.UNHINTED
         whole_pixels = hinting in modes[2:] or (hinting == glyphs.LIGHT_HINTING and rng.random() < 0.5)
         tracking = rng.choices([0, rng.uniform(-0.03, 0.04), rng.uniform(0.04, 0.12)], [75, 22, 3])[0]
-        ink = np.zeros((int(size * 2.2) + 8, int(size * (length * 1.15 + 7))), np.float32)
+        ink = np.zeros((int(size * 2.2) + 8, int(size * (length * 1.15 + 10))), np.float32)
         slant = 0.2 if rng.random() < 0.02 else 0.0
         return Pen(ink, size + rng.random(), int(size * 1.45) + 4, hinting, whole_pixels, tracking, slant, rng.random() < 0.5)
 
@@ -157,6 +157,11 @@ class Composer:
         if kind == "icon" or rng.random() < 0.05:
             self.add_icon(pen, size)
             self.add_gap(pen, size)
+        elif kind != "foreign" and rng.random() < 0.07:  # a list's number, or the cell to the left
+            lead = rng.choice([self.writer.number(), str(rng.randint(1, 12)), self.writer.word()[:5], rng.choice("•|$>-+*")])[:8]
+            if not self.write_text(pen, lead, kind, size):
+                return None
+            self.add_gap(pen, size * 1.4)
         if kind == "foreign":
             self.write_foreign(pen, size)
         elif kind != "icon" and not self.write_text(pen, text, kind, size):

@@ -48,10 +48,10 @@ def ink_box(line: Drawn, rng: random.Random) -> tuple[int, int, int, int] | None
         return None
     bottom, size = top + height, line.size
     # The line finder gives low marks the height of their row, or failing that centres them.
-    if height < 0.45 * size and rng.random() < 0.5:
+    if height < 0.55 * size and rng.random() < 0.4:
         top = top + height // 2 - round(size * 0.45)
         bottom = top + round(size * 0.9)
-    elif height < 0.45 * size or rng.random() < 0.2:
+    elif height < 0.3 * size or rng.random() < (0.6 if height < 0.45 * size else 0.15):
         top, bottom = min(top, line.baseline - round(size * 0.76)), max(bottom, line.baseline + round(size * 0.21))
     slack = [0, 0, 0, 0, 1, 1, round(size * rng.uniform(0, 0.25))]
     return left, max(0, top - rng.choice(slack)), left + width, min(line.ink.shape[0], bottom + rng.choice(slack))
@@ -77,7 +77,7 @@ def soften(ink: Plane, size: float, rng: random.Random) -> Plane:
 
 def add_background(ink: Plane, size: float, rng: random.Random, noise: np.random.Generator) -> Plane:
     chance, width = rng.random(), ink.shape[1]
-    if chance < 0.03 and size > 15:
+    if chance < 0.02 and size > 15:
         outline = cv2.dilate(ink, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (rng.choice([3, 5]),) * 2))
         photo = np.clip(texture(noise, ink.shape, size * rng.uniform(0.2, 2)) * rng.uniform(0.05, 0.35), -0.9, 0.8)
         return np.asarray((photo * (1 - outline) - rng.uniform(0, 1) * outline) * (1 - ink) + ink, np.float32)

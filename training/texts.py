@@ -181,6 +181,12 @@ class Writer:
                 parts.append(rng.choice(alphabet.SIGNS) + rng.choice(["", " "]) + rng.choice([word, self.number(), ""]))
         return " ".join(parts).strip()
 
+    def underlining(self, length: int) -> str:
+        """What compilers and Markdown draw with punctuation."""
+        rng = self.rng
+        run = rng.choice(["^" * length, "^" + "~" * length, "~" * (length // 2) + "^" * (length // 3), "^~", rng.choice("-=_*.#~") * length])
+        return rng.choice(["", "", "", "| ", "# "]) + run[:22] + rng.choice(["", "", " " + self.word()])
+
     def box_drawing(self, length: int) -> str:
         lead = self.rng.choice(["├── ", "└── ", "│ ", "├─ ", "└─ ", self.some(alphabet.BOX_DRAWING, 1, 5) + " "])
         return lead + self.tokens(length // 3)
@@ -200,10 +206,11 @@ class Writer:
             extra = rng.random()
             if extra < 0.13:
                 line += rng.choice("，，，，，。。。、、：：“”" + alphabet.FULL_WIDTH + ",.:()/-")
-            elif extra < 0.18:
+            elif extra < 0.2:
                 space = rng.choice(["", " "])
-                line += space + rng.choice([self.word, self.number, lambda: self.some(string.ascii_uppercase, 1, 4)])() + space
-            elif extra < 0.19:
+                latin = rng.choice([self.word, self.number, self.token, lambda: self.some(string.ascii_uppercase, 1, 4)])()[:12]
+                line += space + rng.choice(["{}", "{}", "{}", "“{}”", '"{}"', "({})", "（{}）"]).format(latin) + space
+            elif extra < 0.21:
                 line += f"{rng.randint(1, 2040)}年{rng.randint(1, 12)}月"
         return line.strip()
 

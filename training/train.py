@@ -50,7 +50,7 @@ def train(model: Recogniser, minutes: float, peak_rate: float, seed: int) -> Non
     start, step, lines_seen, recent = time.monotonic(), 0, 0, dict.fromkeys(LOSS_WEIGHTS, 0.0)
     while (progress := (time.monotonic() - start) / (60 * minutes)) < 1:
         step += 1
-        rate = peak_rate * min(step / WARM_UP_STEPS, 1, 0.01 + (1 - progress) / 0.8)
+        rate = peak_rate * min(step / WARM_UP_STEPS, 1, 0.01 + (1 - progress) / 0.95)
         lines = generator.lines(STRIP_WIDTH)
         parts = losses(model, lines, STRIP_WIDTH, rng)
         model.zero_grad()

@@ -65,35 +65,59 @@ fn rules_of(rect: Rect, mut straight: Straight) -> Straight {
     Straight { down, across: straight.across }
 }
 
-/// The blobs, and the edges that they are made of. `boundaries` are all the long straight edges.
-pub(super) fn find(mut edges: Edges, boundaries: &[Rect]) -> (Vec<Blob>, Bitmap) {
+/// The first and last pixel of each rule.
+fn ends(rules: &[Rect]) -> impl Iterator<Item = Rect> {
+    rules.iter().flat_map(|run| [Rect::new(run.x, run.y, 1, 1), Rect::new(run.right() - 1, run.bottom() - 1, 1, 1)])
+}
+
+fn marked(bounds: Rect, pixels: impl Iterator<Item = Rect>) -> Bitmap {
+    let mut bitmap = Bitmap::new(bounds);
+    pixels.for_each(|pixel| bitmap.fill(pixel, true));
+    bitmap
+}
+
+/// Erases the rules from `edges`, and returns them.
+fn cut_rules(edges: &mut Edges, boundaries: &[Rect]) -> Straight {
+    let mut cut = Straight::default();
     // Beside strong text a faint rule drops below the threshold, and its scraps would pass for dashes.
     for &run in boundaries {
-        let (length, plane) =
-            if run.height == 1 { (run.width, &mut edges.horizontal) } else { (run.height, &mut edges.vertical) };
-        if length >= 2 * CERTAIN_RULE && plane.count(run) < length - 8 {
+        let (length, plane, list) = match run.height {
+            1 => (run.width, &mut edges.horizontal, &mut cut.across),
+            _ => (run.height, &mut edges.vertical, &mut cut.down),
+        };
+        let sharp = plane.count(run);
+        if length >= CERTAIN_RULE && sharp > 0 && 10 * sharp < 9 * length {
             plane.fill(run, false);
+            list.push(run);
         }
     }
     let whole = Components::of(&edges.either());
-    let mut rule_ends = Bitmap::new(edges.vertical.bounds);
-    for (component, straight) in whole.list.iter().zip(straight_edges(&edges, &whole)) {
+    for (component, straight) in whole.list.iter().zip(straight_edges(edges, &whole)) {
         let Straight { across, down } = rules_of(component.rect, straight);
         across.iter().for_each(|&run| edges.horizontal.fill(run, false));
         down.iter().for_each(|&run| edges.vertical.fill(run, false));
-        for run in across.into_iter().chain(down) {
-            rule_ends.fill(Rect::new(run.x, run.y, 1, 1), true);
-            rule_ends.fill(Rect::new(run.right() - 1, run.bottom() - 1, 1, 1), true);
-        }
+        cut.across.extend(across);
+        cut.down.extend(down);
     }
-    drop(whole);
+    cut
+}
+
+/// The blobs, and the edges that they are made of. `boundaries` are all the long straight edges.
+pub(super) fn find(mut edges: Edges, boundaries: &[Rect]) -> (Vec<Blob>, Bitmap) {
+    let cut = cut_rules(&mut edges, boundaries);
     let mask = edges.either();
-    // The corners and sides of a frame are thin pieces that lead from the end of one rule to the end of another.
+    let [across_ends, down_ends] = [&cut.across, &cut.down].map(|rules| marked(mask.bounds, ends(rules)));
+    let open =
+        |rules, others: &'_ Bitmap| ends(rules).filter(|end| others.count(end.grown(1, 1)) == 0).collect::<Vec<_>>();
+    let open_ends = marked(mask.bounds, open(&cut.across, &down_ends).into_iter().chain(open(&cut.down, &across_ends)));
+    let all_ends = across_ends.union(&down_ends);
+    // The corners and sides of a frame are thin pieces that lead from the open end of one rule to that of another.
     let is_remnant = |rect: Rect, pixels: i32| {
-        rule_ends.extent(rect.grown(2, 2)).is_some_and(|ends| {
-            let joins_two = 2 * ends.height >= rect.height.max(6);
-            rect.width.max(rect.height) <= 4 || joins_two && pixels <= 4 * (rect.width + rect.height)
-        })
+        let joins_two = |ends: Rect| 3 * ends.height >= 2 * rect.height.max(5);
+        match rect.width.max(rect.height) {
+            ..=4 => all_ends.count(rect.grown(2, 2)) > 0,
+            _ => pixels <= 5 * (rect.width + rect.height) && open_ends.extent(rect.grown(2, 2)).is_some_and(joins_two),
+        }
     };
     let blobs = Components::of(&mask)
         .list

@@ -1,12 +1,16 @@
 //! Turns the letters of a line into blocks of text, and says what else the line held.
 
+use image::RgbImage;
+
 use super::{
     lines::Group,
     network::{FOREIGN, ICON, Letter},
+    pitch,
 };
 use crate::{
     evidence::{Block, Glyph, Mark, Rect, Unread, UnreadReason},
     ocr::Reading,
+    segment::sample::{background_of, color_at, median, spread},
 };
 
 /// Lower text, in pixels of ink, is often beyond reading.
@@ -30,8 +34,11 @@ fn ink_between(group: &Group, left: f32, right: f32) -> Option<Rect> {
 }
 
 fn block(letters: &[Letter], rect: Rect) -> Block {
+    let latin = || letters.iter().filter(|letter| letter.character.is_ascii_graphic());
+    let monospaced = 3 * latin().filter(|letter| letter.monospaced).count() > 2 * latin().count();
     let mut letters = letters.to_vec();
     letters.dedup_by(|a, b| a.character == ' ' && b.character == ' ');
+    let letters = if monospaced { pitch::respaced(&letters).unwrap_or(letters) } else { letters };
     let border = |at: usize| match at {
         0 => rect.x,
         _ if at == letters.len() => rect.right(),
@@ -44,22 +51,31 @@ fn block(letters: &[Letter], rect: Rect) -> Block {
         confidence: letter.confidence,
     };
     let mut block = Block::from_glyphs(rect, letters.iter().enumerate().map(glyph).collect());
-    let latin = || letters.iter().filter(|letter| letter.character.is_ascii_graphic());
-    block.monospaced = 3 * latin().filter(|letter| letter.monospaced).count() > 2 * latin().count();
+    block.monospaced = monospaced;
     if letters.len() > 1 && 5 * letters.iter().filter(|letter| letter.bold).count() >= 4 * letters.len() {
         block.marks.push(Mark::Bold);
     }
     block
 }
 
+/// Whether one colour runs round the box. On a photograph, chance patterns pass for letters.
+fn has_plain_background(pixels: &RgbImage, rect: Rect) -> bool {
+    let (background, rim) = (background_of(pixels, rect), rect.grown(2, 2));
+    let across = spread(rim.x, rim.right()).flat_map(|x| [(x, rim.y), (x, rim.bottom() - 1)]);
+    let down = spread(rim.y, rim.bottom()).flat_map(|y| [(rim.x, y), (rim.right() - 1, y)]);
+    let differences = across.chain(down).map(|(x, y)| color_at(pixels, x, y).difference(background));
+    median(differences).is_some_and(|difference| difference <= 3)
+}
+
 /// Why a run of letters should not be reported as text, if it should not.
-fn doubt(letters: &[Letter], rect: Rect, body_height: i32) -> Option<UnreadReason> {
+fn doubt(pixels: &RgbImage, letters: &[Letter], rect: Rect, body_height: i32) -> Option<UnreadReason> {
     let count = letters.iter().filter(|letter| letter.character != ' ').count();
     let foreign = letters.iter().filter(|letter| letter.character == FOREIGN).count();
     let confidence = mean_confidence(letters);
-    let needed = match count {
-        1 if rect.height > 2 * body_height => 0.97,
-        1 => 0.6,
+    let letter_count = letters.iter().filter(|letter| letter.character.is_alphanumeric()).count();
+    let needed = match letter_count {
+        _ if letter_count < 6 && !has_plain_background(pixels, rect) => [2.0, 2.0, 0.96, 0.9, 0.85, 0.8][letter_count],
+        0 | 1 if rect.height > 2 * body_height => 0.97,
         _ => 0.62,
     };
     if count >= 3 && 3 * foreign >= count && confidence > 0.6 {
@@ -75,8 +91,22 @@ fn doubt(letters: &[Letter], rect: Rect, body_height: i32) -> Option<UnreadReaso
     }
 }
 
-/// Adds what `letters` say about `group` to `reading`.
-pub(super) fn report(group: &Group, letters: &[Letter], body_height: i32, reading: &mut Reading) {
+/// Scaled to fill its crop, a lone upright stroke could be any of several characters. Its height tells.
+fn settle_lone_stroke(group: &Group, letters: &mut [Letter], body_height: i32) {
+    let Rect { width, height, .. } = group.rect;
+    if let [letter] = letters
+        && "|lI│".contains(letter.character)
+        && 4 * width <= height
+        && (9 * body_height..=13 * body_height).contains(&(10 * height))
+    {
+        (letter.character, letter.confidence) = ('|', letter.confidence.max(0.8));
+    }
+}
+
+/// What `letters` say about `group`.
+pub(super) fn interpret(pixels: &RgbImage, group: &Group, mut letters: Vec<Letter>, body_height: i32) -> Reading {
+    settle_lone_stroke(group, &mut letters, body_height);
+    let mut reading = Reading::default();
     let is_large = |rect: Rect| 3 * rect.width.min(rect.height) >= 2 * body_height;
     if letters.is_empty() && is_large(group.rect) {
         let reason =
@@ -101,11 +131,13 @@ pub(super) fn report(group: &Group, letters: &[Letter], body_height: i32, readin
         let Some(rect) = ink_between(group, left, right).filter(|rect| !run.is_empty() && !rect.is_empty()) else {
             continue;
         };
-        let reason = if run[0].character == ICON { Some(UnreadReason::Icon) } else { doubt(run, rect, body_height) };
+        let reason =
+            if run[0].character == ICON { Some(UnreadReason::Icon) } else { doubt(pixels, run, rect, body_height) };
         match reason {
             None => reading.blocks.push(block(run, rect)),
             Some(UnreadReason::Icon) if !is_large(rect) => {}
             Some(reason) => reading.unread.push(Unread { rect, reason }),
         }
     }
+    reading
 }

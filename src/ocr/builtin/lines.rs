@@ -3,7 +3,7 @@
 use super::rows;
 use crate::{
     evidence::Rect,
-    segment::{Blob, Grid, Segments, Sets},
+    segment::{Bitmap, Blob, Grid, Segments, Sets, sample::median},
 };
 
 /// Text height in pixels to assume when an image has too little text to tell.
@@ -29,22 +29,49 @@ impl Group {
         height >= 5 && (tall_blobs >= 2 && 10 * width >= 11 * height || width >= 2 * height && busy)
     }
 
+    /// How far the line falls for each pixel to the right, as in a photograph taken by hand; 0 for most lines.
+    pub fn slope(&self) -> f32 {
+        let mut letters: Vec<Rect> = self.blobs.iter().map(|blob| blob.rect).collect();
+        let usual = median(letters.iter().map(|rect| rect.height)).unwrap_or(0);
+        letters.retain(|rect| rect.height >= usual);
+        if letters.len() < 4 || 10 * self.rect.height < 12 * usual {
+            return 0.0;
+        }
+        letters.sort_unstable_by_key(|rect| rect.center().0);
+        // Tops and bottoms must agree, or it is only that some letters are taller.
+        let pairs = || letters.iter().zip(&letters[letters.len() / 2..]).filter(|(a, b)| b.center().0 > a.center().0);
+        let slope = |y: fn(&Rect) -> i32| {
+            median(pairs().map(|(a, b)| (y(b) - y(a)) as f32 / (b.center().0 - a.center().0) as f32))
+        };
+        let (top, bottom) = (slope(|rect| rect.y).unwrap_or(0.0), slope(|rect| rect.bottom()).unwrap_or(0.0));
+        let fall = top.abs().min(bottom.abs()) * self.rect.width as f32;
+        let leaves_a_line = self.rect.height as f32 - bottom.abs() * self.rect.width as f32 > 0.7 * usual as f32;
+        if top * bottom > 0.0 && fall > (0.25 * usual as f32).max(3.0) && leaves_a_line {
+            top.midpoint(bottom)
+        } else {
+            0.0
+        }
+    }
+
     /// Whether it is all dashes, underscores or squiggles.
     fn is_flat(&self) -> bool {
         self.blobs.iter().all(|blob| 2 * blob.rect.width >= 5 * blob.rect.height || blob.rect.height <= 2)
     }
 }
 
-pub(super) struct Lines {
-    pub groups: Vec<Group>,
-    /// The height of most of the text, in pixels.
-    pub body_height: i32,
-}
-
 /// Vertical rules, which no line of text crosses.
 struct Walls(Grid);
 
 impl Walls {
+    fn new(segments: &Segments) -> Self {
+        let upright = segments.boundaries.iter().copied().filter(|edge| edge.height > edge.width);
+        // A table's border comes in one piece a cell. Stems of letters, which are still in the mask, are not joined.
+        let (stems, pieces): (Vec<Rect>, Vec<Rect>) =
+            upright.partition(|&edge| 2 * segments.mask.count(edge) > edge.height);
+        let joined = Grid::new(pieces.iter().copied()).clusters(|edge| edge.grown(0, 8)).gather(pieces);
+        Self(Grid::new(joined.into_iter().filter_map(Rect::around).chain(stems)))
+    }
+
     fn between(&self, a: Rect, b: Rect) -> bool {
         let both = a.union(b);
         let gap = Rect::from_edges(a.right().min(b.right()) - 1, both.center().1, a.x.max(b.x), both.center().1 + 1);
@@ -90,7 +117,9 @@ fn misfit(host: &Group, guest: &Group, body: i32) -> Option<i32> {
     let small_host = 10 * a.height <= 16 * body;
     let fits = if 10 * overlap >= 6 * b.height && gap <= em * 13 / 10 {
         let alike = 10 * b.height >= 55 * a.height / 10;
-        let is_mark = b.width <= a.height || !guest.is_wordlike() || 10 * b.height < 6 * body;
+        let is_word =
+            guest.is_wordlike() && (guest.blobs.len() > 4 || a.height > 3 * b.height && 10 * b.height >= 6 * body);
+        let is_mark = !guest.is_wordlike() || 10 * b.height < 6 * body && small_host || b.width <= a.height && !is_word;
         let is_rule = guest.blobs.len() == 1 && b.width > 5 * a.height && gap > 0;
         let is_piece = gap < 0 && is_mark && a.width <= 2 * a.height && a.height <= 4 * body;
         !is_rule && 10 * joint <= 14 * em && (alike || is_piece || is_mark && (small_host || host.is_wordlike()))
@@ -103,7 +132,12 @@ fn misfit(host: &Group, guest: &Group, body: i32) -> Option<i32> {
         let narrow = b.width <= em * 3 / 2 || 10 * a.height < 6 * body;
         let room = if small_host { body.max(a.height) * 23 / 20 } else { 0 }.max(a.height * 14 / 10);
         let reach = if overlap > 0 || b.y < a.y { em } else { em / 2 };
-        narrow && gap <= reach && joint <= room && -overlap <= em / 2 && (small_host || host.is_wordlike() || gap < 0)
+        narrow
+            && (small_host || !guest.is_wordlike() || gap < 0 && guest.blobs.len() <= 4 && 4 * b.height > a.height)
+            && gap <= reach
+            && joint <= room
+            && -overlap <= em / 2
+            && (small_host || host.is_wordlike() || gap < 0)
     };
     fits.then_some(gap.max(0) + 4 * (joint - a.height))
 }
@@ -135,53 +169,89 @@ fn absorb(mut groups: Vec<Group>, body: i32, walls: &Walls) -> Vec<Group> {
     sets.gather(groups).into_iter().map(joined).collect()
 }
 
-pub(super) fn find(segments: &Segments) -> Lines {
-    let walls = Walls(Grid::new(segments.boundaries.iter().copied().filter(|rule| rule.height > rule.width)));
-    let blobs = segments.blobs.iter().copied().filter(|blob| blob.pixels > 2).collect();
-    let mut pending = chain(blobs, &walls);
-    let mut groups = Vec::new();
-    while let Some(group) = pending.pop() {
-        match rows::split(&group, &segments.mask) {
-            Some(parts) => pending.extend(parts.into_iter().flat_map(|part| chain(part, &walls))),
-            None => groups.push(group),
-        }
-    }
-    let body_height = body_height(&groups);
-    for _ in 0..4 {
-        let before = groups.len();
-        groups = absorb(groups, body_height, &walls);
-        if groups.len() == before {
-            break;
-        }
-    }
-    groups.sort_by_key(|group| (group.rect.y, group.rect.x));
-    Lines { groups, body_height }
+pub(super) struct Finder<'a> {
+    mask: &'a Bitmap,
+    walls: Walls,
+    /// The height of most of the text, in pixels.
+    pub body_height: i32,
 }
 
-impl Lines {
+impl<'a> Finder<'a> {
+    pub fn find(segments: &'a Segments) -> (Self, Vec<Group>) {
+        let mut finder = Self { mask: &segments.mask, walls: Walls::new(segments), body_height: USUAL_HEIGHT };
+        let words = finder.words(segments.blobs.iter().copied().filter(|blob| blob.pixels > 2).collect());
+        finder.body_height = body_height(&words);
+        let lines = finder.lines(words);
+        (finder, lines)
+    }
+
+    fn words(&self, blobs: Vec<Blob>) -> Vec<Group> {
+        let (mut pending, mut words) = (chain(blobs, &self.walls), Vec::new());
+        while let Some(group) = pending.pop() {
+            match rows::split(&group, self.mask) {
+                Some(parts) => pending.extend(parts.into_iter().flat_map(|part| chain(part, &self.walls))),
+                None => words.push(group),
+            }
+        }
+        words
+    }
+
+    fn lines(&self, mut groups: Vec<Group>) -> Vec<Group> {
+        for _ in 0..4 {
+            let before = groups.len();
+            groups = absorb(groups, self.body_height, &self.walls);
+            if groups.len() == before {
+                break;
+            }
+        }
+        groups.sort_by_key(|group| (group.rect.y, group.rect.x));
+        groups
+    }
+
+    fn is_low(&self, rect: Rect) -> bool {
+        2 * rect.height < self.body_height
+    }
+
     /// The box to read for each group that could be text. Low marks get the height of their row, since
     /// only that tells a hyphen from an underscore or a comma from an apostrophe.
-    pub fn boxes(&self) -> impl Iterator<Item = (&Group, Rect)> {
+    pub fn boxes(&self, groups: Vec<Group>) -> Vec<(Group, Rect)> {
         let body = self.body_height;
-        let grid = Grid::new(self.groups.iter().map(|group| group.rect));
-        self.groups.iter().filter_map(move |group| {
+        let grid = Grid::new(
+            groups.iter().map(|group| group.rect).filter(|&rect| !self.is_low(rect) && rect.height <= 2 * body),
+        );
+        let place = |group: Group| {
             let rect = group.rect;
-            let lone = group.blobs.len() == 1;
-            if 2 * rect.height >= body || rect.height >= 5 && group.is_wordlike() {
+            if !self.is_low(rect) {
                 return Some((group, rect));
             }
-            if rect.width.max(rect.height) * 5 < body
-                || lone && group.is_flat() && rect.width > 2 * body && rect.height < 3
-            {
+            let is_rule = group.blobs.len() == 1 && rect.width > 2 * body && rect.height <= 3;
+            if rect.width.max(rect.height) * 5 < body || is_rule {
                 return None;
             }
-            let on_row = |row: &Rect| {
-                row.height <= 2 * body && 2 * row.height >= body && row.grown(0, 1).overlap_y(rect) >= rect.height
-            };
+            let on_row = |row: &Rect| row.grown(0, 1).overlap_y(rect) >= rect.height;
             let row =
                 grid.rects_touching(rect.grown(4 * body, 0)).filter(on_row).min_by_key(|row| -row.overlap_x(rect));
             let row = row.unwrap_or(Rect::new(0, rect.center().1 - body / 2, 0, body));
             Some((group, rect.union(Rect { x: rect.x, width: rect.width, ..row })))
-        })
+        };
+        groups.into_iter().filter_map(place).collect()
+    }
+
+    /// The lines that are left of a group without its tallest blobs, which may be a frame or a picture.
+    pub fn regroup(&self, group: &Group) -> Vec<(Group, Rect)> {
+        let tallest = group.blobs.iter().map(|blob| blob.rect.height).max().unwrap_or(0);
+        let rest = group.blobs.iter().copied().filter(|blob| 4 * blob.rect.height <= 3 * tallest);
+        let mut groups = self.lines(self.words(rest.collect()));
+        let is_glyph = |rect: Rect| {
+            !self.is_low(rect) && rect.height <= 2 * self.body_height && 2 * rect.height < group.rect.height
+        };
+        groups.retain(|new| 10 * new.rect.height <= 7 * group.rect.height && (new.is_wordlike() || is_glyph(new.rect)));
+        groups.retain(|new| new.rect.height >= 7);
+        groups.into_iter().map(|group| (group.clone(), group.rect)).collect()
+    }
+
+    /// A low group's own box, in case it is small print and not a row of marks.
+    pub fn as_small_print(&self, group: &Group) -> Option<(Group, Rect)> {
+        (self.is_low(group.rect) && group.is_wordlike()).then(|| (group.clone(), group.rect))
     }
 }

@@ -1,21 +1,30 @@
 //! The built-in engine: finds lines among the blobs and reads them with the embedded recogniser.
+//!
+//! Level text on a plain background is read at the first look. What is left gets a second look, turned or filtered,
+//! and a new reading replaces the old only where it is worth more.
 
 mod blocks;
+mod contest;
 mod crop;
+mod level;
 mod lines;
 mod network;
 mod pairs;
+mod pitch;
 mod rows;
+mod stencil;
+mod turned;
 
 use image::RgbImage;
 use rayon::prelude::*;
 
-use self::{crop::Crop, network::Network};
+use self::{level::Scope, network::Network};
 use super::{OcrEngine, Reading};
-use crate::{Error, segment::Segments};
-
-/// Lines read at a time, which bounds the memory that a dense page takes.
-const LINES_AT_ONCE: usize = 256;
+use crate::{
+    Error,
+    evidence::Block,
+    segment::{self, Segments},
+};
 
 pub(crate) struct Builtin {
     network: Network,
@@ -26,25 +35,20 @@ impl Builtin {
         Ok(Self { network: Network::new()? })
     }
 
-    fn read_level(&self, pixels: &RgbImage, segments: &Segments) -> Result<Reading, Error> {
-        let lines = lines::find(segments);
-        let boxes: Vec<_> = lines.boxes().collect();
-        let mut reading = Reading::default();
-        for boxes in boxes.chunks(LINES_AT_ONCE) {
-            let crops: Vec<Crop> = boxes.par_iter().map(|&(_, rect)| Crop::of(pixels, rect)).collect();
-            for (&(group, rect), letters) in boxes.iter().zip(self.network.read(&crops)?) {
-                if std::env::var_os("DBG").is_some() {
-                    eprintln!(
-                        "{rect} n{} b{} {:?} {:.2}",
-                        group.blobs.len(),
-                        lines.body_height,
-                        letters.iter().map(|l| l.character).collect::<String>(),
-                        letters.iter().map(|l| l.confidence).sum::<f32>() / letters.len() as f32
-                    );
-                }
-                blocks::report(group, &letters, lines.body_height, &mut reading);
-            }
-        }
+    /// The words that can be read with confidence in a picture derived from the real one.
+    fn sure_words(&self, view: &RgbImage) -> Result<Vec<Block>, Error> {
+        let (reading, _) = level::read(&self.network, view, &segment::segment(view), Scope::Words)?;
+        Ok(reading.blocks.into_iter().filter(contest::is_sure).collect())
+    }
+
+    fn read_all(&self, pixels: &RgbImage, segments: &Segments) -> Result<Reading, Error> {
+        let (mut reading, body_height) = level::read(&self.network, pixels, segments, Scope::Everything)?;
+        let turns = turned::views(pixels, segments, &reading.blocks, body_height);
+        let turned = turns.par_iter().map(|view| Ok(view.restore(self.sure_words(&view.render(pixels))?)));
+        contest::merge_all(&mut reading, turned.collect::<Result<_, Error>>()?);
+        let stencils = stencil::views(segments, &reading.blocks);
+        let filtered = stencils.par_iter().map(|view| Ok(view.restore(self.sure_words(&view.render(pixels))?)));
+        contest::merge_all(&mut reading, filtered.collect::<Result<_, Error>>()?);
         Ok(reading)
     }
 }
@@ -55,6 +59,7 @@ impl OcrEngine for Builtin {
     }
 
     fn read(&self, pixels: &RgbImage, segments: &Segments) -> Result<Reading, Error> {
-        rten::thread_pool().run(|| self.read_level(pixels, segments))
+        // Inside rten's pool, its operators and our loops share the same threads.
+        rten::thread_pool().run(|| self.read_all(pixels, segments))
     }
 }

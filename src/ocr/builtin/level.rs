@@ -1,0 +1,79 @@
+//! Reads the level text of a picture, and regroups what it failed to read.
+
+use image::RgbImage;
+use rayon::prelude::*;
+
+use super::{
+    blocks, contest,
+    crop::Crop,
+    lines::{Finder, Group},
+    network::Network,
+};
+use crate::{Error, evidence::Rect, ocr::Reading, segment::Segments};
+
+/// Lines read at a time, which bounds the memory that a dense page takes.
+const LINES_AT_ONCE: usize = 256;
+/// How often a group that did not read is taken apart.
+const RETRIES: usize = 3;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scope {
+    /// Down to lone marks.
+    Everything,
+    /// Only groups shaped like words.
+    Words,
+}
+
+/// What the groups say, and the groups that did not read well.
+fn read_groups(
+    network: &Network,
+    pixels: &RgbImage,
+    groups: Vec<(Group, Rect)>,
+    body_height: i32,
+) -> Result<(Reading, Vec<Group>), Error> {
+    let (mut reading, mut failed) = (Reading::default(), Vec::new());
+    for groups in groups.chunks(LINES_AT_ONCE) {
+        let crops: Vec<Crop> =
+            groups.par_iter().map(|(group, rect)| Crop::along(pixels, *rect, group.slope())).collect();
+        for ((group, rect), letters) in groups.iter().zip(network.read(&crops)?) {
+            if std::env::var_os("DBG").is_some() {
+                eprintln!(
+                    "{rect} n{} b{} {:?} {:.2}",
+                    group.blobs.len(),
+                    body_height,
+                    letters.iter().map(|l| l.character).collect::<String>(),
+                    letters.iter().map(|l| l.confidence).sum::<f32>() / letters.len() as f32
+                );
+            }
+            let own = blocks::interpret(pixels, group, letters, body_height);
+            if !own.unread.is_empty() || own.blocks.is_empty() || own.blocks.iter().any(|block| block.confidence < 0.6)
+            {
+                failed.push(group.clone());
+            }
+            reading.blocks.extend(own.blocks);
+            reading.unread.extend(own.unread);
+        }
+    }
+    Ok((reading, failed))
+}
+
+/// The reading, and the height of most of its text in pixels.
+pub(super) fn read(
+    network: &Network,
+    pixels: &RgbImage,
+    segments: &Segments,
+    scope: Scope,
+) -> Result<(Reading, i32), Error> {
+    let (finder, mut groups) = Finder::find(segments);
+    groups.retain(|group| scope == Scope::Everything || group.is_wordlike() && group.rect.height >= 7);
+    let mut retries: Vec<_> = groups.iter().filter_map(|group| finder.as_small_print(group)).collect();
+    let (mut reading, mut failed) = read_groups(network, pixels, finder.boxes(groups), finder.body_height)?;
+    for _ in 0..RETRIES {
+        retries.extend(failed.iter().flat_map(|group| finder.regroup(group)));
+        let groups = std::mem::take(&mut retries);
+        let (retried, failed_again) = read_groups(network, pixels, groups, finder.body_height)?;
+        contest::merge(&mut reading, retried.blocks);
+        failed = failed_again;
+    }
+    Ok((reading, finder.body_height))
+}
