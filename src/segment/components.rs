@@ -39,6 +39,18 @@ impl Components {
         Self { list, runs, labels }
     }
 
+    /// The components that `wanted` picks, each with its pixels as (x, y).
+    pub fn points_of(&self, wanted: impl Fn(&Component) -> bool) -> Vec<(Component, Vec<(i32, i32)>)> {
+        let mut found: Vec<_> =
+            self.list.iter().map(|component| wanted(component).then(|| (*component, Vec::new()))).collect();
+        for (run, &label) in self.runs.iter().zip(&self.labels) {
+            if let Some((_, points)) = &mut found[label as usize] {
+                points.extend((run.x..run.right()).map(|x| (x, run.y)));
+            }
+        }
+        found.into_iter().flatten().collect()
+    }
+
     /// The index in `list` of the component that holds the set pixel (x, y).
     pub fn label_at(&self, x: i32, y: i32) -> usize {
         self.labels[self.runs.partition_point(|run| (run.y, run.right()) <= (y, x))] as usize

@@ -63,3 +63,12 @@ pub(crate) fn strip_color(pixels: &RgbImage, strip: Rect) -> Color {
         std::array::from_fn(|i| color_at(pixels, strip.x + along(i, strip.width), strip.y + along(i, strip.height)));
     *colors.select_nth_unstable_by_key(SAMPLES / 2, |color| (color.luma(), *color)).1
 }
+
+/// Whether one colour runs round the box.
+pub(crate) fn has_plain_background(pixels: &RgbImage, rect: Rect) -> bool {
+    let (background, rim) = (background_of(pixels, rect), rect.grown(2, 2));
+    let across = spread(rim.x, rim.right()).flat_map(|x| [(x, rim.y), (x, rim.bottom() - 1)]);
+    let down = spread(rim.y, rim.bottom()).flat_map(|y| [(rim.x, y), (rim.right() - 1, y)]);
+    let differences = across.chain(down).map(|(x, y)| color_at(pixels, x, y).difference(background));
+    median(differences).is_some_and(|difference| difference <= 3)
+}

@@ -111,11 +111,20 @@ pub(super) fn span(block: &Block, characters: Range<usize>, color: Option<Color>
     }
 }
 
-/// Sets the block's colours, and returns the spans that differ from them.
+pub(super) fn ink_color(pixels: &RgbImage, area: Rect, background: Color) -> Color {
+    Ink::of(pixels, area, background).color(background)
+}
+
+/// Sets the block's background, and its colour as if it had only one.
+pub(super) fn measure_roughly(pixels: &RgbImage, block: &mut Block) {
+    block.background = background_of(pixels, block.rect);
+    block.color = ink_color(pixels, block.rect.grown(1, 1), block.background);
+}
+
+/// Sets the block's colour to that of most of its text, and returns the spans that differ from it.
 pub(super) fn measure(pixels: &RgbImage, block: &mut Block) -> Vec<Span> {
     let background = background_of(pixels, block.rect);
     block.background = background;
-    block.color = Ink::of(pixels, block.rect.grown(1, 1), background).color(background);
     let runs = if block.rotation.is_none() { runs(pixels, block, background) } else { Vec::new() };
     let color = |run: &Run| run.ink.color(run.background);
     let length_like = |run: &Run| -> usize {

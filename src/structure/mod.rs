@@ -1,7 +1,15 @@
 //! Joins text, colour and geometry into regions, code, tables, controls and charts.
 
+mod annotations;
 mod charts;
+mod code;
+mod controls;
 mod ink;
+mod leftovers;
+mod marks;
+mod order;
+mod pictures;
+mod regions;
 mod scene;
 mod tables;
 
@@ -11,7 +19,7 @@ use rayon::prelude::*;
 use self::scene::Scene;
 use crate::{
     Evidence,
-    evidence::{Orientation, Rect},
+    evidence::Rect,
     ocr::Reading,
     scan::Scan,
     segment::{Grid, Segments},
@@ -29,19 +37,38 @@ fn without_text_strokes(mut scan: Scan, reading: &Reading) -> Scan {
     scan
 }
 
+/// Fills in all of `evidence` that depends on the text. Each step claims blocks, so the surest go first.
 pub(crate) fn assemble(pixels: &RgbImage, segments: &Segments, scan: Scan, reading: Reading, evidence: &mut Evidence) {
     let scan = without_text_strokes(scan, &reading);
     let Reading { mut blocks, unread } = reading;
     let em = scene::usual_font_size(&blocks).unwrap_or(DEFAULT_EM);
-    let scene = Scene { pixels, segments, scan, bounds: Rect::of_size(pixels.dimensions()), em };
-    blocks.par_iter_mut().for_each(|block| drop(ink::measure(pixels, block)));
+    let mut scene =
+        Scene { pixels, segments, scan, bounds: Rect::of_size(pixels.dimensions()), em, regions: Vec::new() };
+    blocks.par_iter_mut().for_each(|block| ink::measure_roughly(pixels, block));
+
     evidence.charts = charts::find(&scene, &mut blocks);
+    let mut known: Vec<Rect> = evidence.charts.iter().map(|chart| chart.rect).collect();
+    evidence.annotations = annotations::find(&scene, &blocks, &known);
+    let is_drawn_over = |rect: Rect| {
+        evidence.annotations.iter().any(|annotation| annotation.rect.contains(rect) && annotation.rect.iou(rect) > 0.55)
+    };
+    scene.scan.panels.retain(|panel| !is_drawn_over(panel.rect));
+    let bubbles = regions::bubbles::find(&scene, &blocks);
+    known.extend(&bubbles);
+    evidence.controls = controls::find(&scene, &mut blocks, &known);
+    known.extend(evidence.controls.iter().map(|control| control.rect));
+    let (pictures, gradient) = pictures::find(&scene, &blocks, &unread, &known);
+    evidence.pictures = pictures;
+    evidence.warnings.extend(gradient);
+
+    scene.regions = regions::find(&scene, &mut blocks, &bubbles, evidence);
+    evidence.code = code::find(&mut blocks);
     evidence.tables = tables::find(&scene, &mut blocks);
-    blocks.par_iter_mut().for_each(|block| block.spans = ink::measure(pixels, block));
-    evidence.layout.lines = scene.scan.lines;
-    evidence.layout.shapes = scene.scan.shapes;
-    evidence.layout.horizontal_lines =
-        evidence.layout.lines.iter().filter(|l| l.orientation == Orientation::Horizontal).count();
-    evidence.ocr.blocks = blocks;
-    evidence.unread = unread;
+    marks::add(&scene, &mut blocks, &evidence.code);
+
+    let tables: Vec<Rect> = evidence.tables.iter().map(|table| table.rect).collect();
+    let is_cell =
+        |rect: Rect| tables.iter().any(|table| rect.share_inside(*table) > 0.5 && table.share_inside(rect) < 0.9);
+    order::store(blocks, &scene.regions, |region| !is_cell(region.rect), evidence);
+    leftovers::store(scene, unread, evidence);
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use image::RgbImage;
 
 use crate::{
-    evidence::{Block, Rect},
+    evidence::{Block, Rect, Region},
     scan::Scan,
     segment::Segments,
 };
@@ -18,6 +18,8 @@ pub(super) struct Scene<'a> {
     pub bounds: Rect,
     /// The font size of most of the text, in pixels. Thresholds are multiples of it.
     pub em: f32,
+    /// Empty until regions are found. Region `n` is at index `n - 1`.
+    pub regions: Vec<Region>,
 }
 
 impl Scene<'_> {

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     evidence::{Block, Glyph, Mark, Rect, Unread, UnreadReason},
     ocr::Reading,
-    segment::sample::{background_of, color_at, median, spread},
+    segment::sample::has_plain_background,
 };
 
 /// Lower text, in pixels of ink, is often beyond reading.
@@ -58,21 +58,13 @@ fn block(letters: &[Letter], rect: Rect) -> Block {
     block
 }
 
-/// Whether one colour runs round the box. On a photograph, chance patterns pass for letters.
-fn has_plain_background(pixels: &RgbImage, rect: Rect) -> bool {
-    let (background, rim) = (background_of(pixels, rect), rect.grown(2, 2));
-    let across = spread(rim.x, rim.right()).flat_map(|x| [(x, rim.y), (x, rim.bottom() - 1)]);
-    let down = spread(rim.y, rim.bottom()).flat_map(|y| [(rim.x, y), (rim.right() - 1, y)]);
-    let differences = across.chain(down).map(|(x, y)| color_at(pixels, x, y).difference(background));
-    median(differences).is_some_and(|difference| difference <= 3)
-}
-
 /// Why a run of letters should not be reported as text, if it should not.
 fn doubt(pixels: &RgbImage, letters: &[Letter], rect: Rect, body_height: i32) -> Option<UnreadReason> {
     let count = letters.iter().filter(|letter| letter.character != ' ').count();
     let foreign = letters.iter().filter(|letter| letter.character == FOREIGN).count();
     let confidence = mean_confidence(letters);
     let letter_count = letters.iter().filter(|letter| letter.character.is_alphanumeric()).count();
+    // On a photograph, chance patterns pass for a few letters.
     let needed = match letter_count {
         _ if letter_count < 6 && !has_plain_background(pixels, rect) => [2.0, 2.0, 0.96, 0.9, 0.85, 0.8][letter_count],
         0 | 1 if rect.height > 2 * body_height => 0.97,

@@ -1,0 +1,125 @@
+//! Buttons and inputs: one line of text in a box of its own.
+
+use crate::{
+    evidence::{Block, Control, ControlKind, Part, Rect},
+    scan::Panel,
+    segment::Grid,
+    structure::scene::{Scene, font_size, on_one_row, rows, text_of},
+};
+
+/// A longer text, in characters, is a sentence and not a caption.
+const LONGEST_CAPTION: usize = 40;
+
+struct Finder<'a> {
+    scene: &'a Scene<'a>,
+    blocks: &'a [Block],
+    text: Grid,
+    panels: Grid,
+}
+
+impl Finder<'_> {
+    /// The text to the left of an input, or else just above it.
+    fn caption(&self, rect: Rect) -> Option<usize> {
+        let is_short = |index: &usize| {
+            self.blocks[*index].part_of.is_none() && self.blocks[*index].glyphs.len() <= LONGEST_CAPTION
+        };
+        let is_bare =
+            |index: &usize| self.panels.rects_touching(self.blocks[*index].rect).all(|panel| panel.contains(rect));
+        let left =
+            Rect::from_edges(rect.x - self.scene.ems(16.0), rect.y, rect.x, rect.bottom()).grown(0, -rect.height / 3);
+        let above = Rect::from_edges(rect.x, rect.y - self.scene.ems(1.3), rect.x + self.scene.ems(1.2), rect.y);
+        let beside = self.text.touching(left).max_by_key(|&index| self.blocks[index].rect.right());
+        let over =
+            || self.text.touching(above).find(|&index| self.blocks[index].rect.x >= rect.x - self.scene.ems(0.4));
+        beside.filter(is_bare).or_else(over).filter(is_short)
+    }
+
+    /// Cells and tabs share a side with a box of their own height or width.
+    fn is_tiled(&self, rect: Rect) -> bool {
+        let adjoins = |other: Rect| {
+            let stacked = (other.x - rect.x).abs() <= 2
+                && (other.width - rect.width).abs() <= 3
+                && other.overlap_y(rect) < rect.height / 4;
+            let abreast = (other.y - rect.y).abs() <= 2
+                && (other.height - rect.height).abs() <= 3
+                && other.overlap_x(rect) < rect.width / 4;
+            stacked || abreast
+        };
+        self.panels.rects_touching(rect.grown(3, 3)).filter(|&other| adjoins(other)).count() >= 2
+    }
+
+    /// The control that a panel is, and the blocks that it uses.
+    fn control(&self, panel: &Panel) -> Option<(Control, Vec<usize>)> {
+        let (rect, blocks) = (panel.rect, self.blocks);
+        let mut members: Vec<usize> = self.text.touching(rect.grown(-2, -2)).collect();
+        let ink = Rect::around(members.iter().map(|&index| blocks[index].rect));
+        let size = members.iter().map(|&index| font_size(&blocks[index])).reduce(f32::max).unwrap_or(self.scene.em);
+        let plain = members.iter().all(|&index| blocks[index].part_of.is_none())
+            && rows(blocks, members.iter().copied()).len() <= 1;
+        let level = ink.is_none_or(|ink| {
+            rect.grown(1, 1).contains(ink) && ((ink.center().1 - rect.center().1).abs() as f32) < 0.45 * size
+        });
+        if !plain
+            || !level
+            || !(1.3..3.8).contains(&(rect.height as f32 / size))
+            || rect.height > self.scene.ems(4.2)
+            || self.is_tiled(rect)
+        {
+            return None;
+        }
+        let words = Some(text_of(blocks, members.iter().copied())).filter(|words| !words.is_empty());
+        let margins = ink.map(|ink| [ink.x - rect.x, rect.right() - ink.right()].map(|margin| margin as f32 / size));
+        let control = |kind, label, value| Control { rect, kind, label, state: None, value, color: panel.fill };
+
+        // An icon before the label shifts it to the right.
+        if let (Some([left, right]), Some(ink)) = (margins, ink)
+            && (-0.8..2.2).contains(&(left - right))
+            && right >= 0.4
+        {
+            let in_sentence = self
+                .text
+                .rects_touching(rect.grown((size * 0.6) as i32, 0))
+                .any(|other| !rect.contains(other) && on_one_row(other, ink));
+            let worded = words.as_ref().is_some_and(|words| {
+                words.chars().count() <= LONGEST_CAPTION && words.chars().any(char::is_alphabetic)
+            });
+            let stands_free = panel.outside[0].difference(panel.outside[1]) <= 24;
+            return (worded && stands_free && !in_sentence && members.len() <= 2)
+                .then(|| (control(ControlKind::Button, words, None), members));
+        }
+        let caption = self.caption(rect);
+        let is_field =
+            panel.fill.chroma() <= 20 && rect.width >= 3 * rect.height && margins.is_none_or(|[left, _]| left < 3.5);
+        // Without a border, a field is lighter than its page; a selected row is darker.
+        let sunken = panel.fill.luma() > panel.outside[0].luma().max(240)
+            || caption.is_some_and(|index| on_one_row(blocks[index].rect, rect));
+        let is_listing = members.iter().any(|&index| blocks[index].monospaced)
+            && caption.is_none_or(|index| !on_one_row(blocks[index].rect, rect));
+        let explained = caption.is_some() || members.len() == 1;
+        if !(is_field && explained && panel.floats() && (panel.border.is_some() || sunken))
+            || is_listing
+            || members.len() > 2
+        {
+            return None;
+        }
+        members.extend(caption);
+        Some((control(ControlKind::Input, caption.map(|index| blocks[index].text.clone()), words), members))
+    }
+}
+
+pub(super) fn find(scene: &Scene, blocks: &mut [Block], taken: Vec<Rect>) -> Vec<Control> {
+    let (taken, panels) = (Grid::new(taken), &scene.scan.panels);
+    let text = Grid::new(blocks.iter().map(|block| block.rect));
+    let finder = Finder { scene, blocks, text, panels: Grid::new(panels.iter().map(|panel| panel.rect)) };
+    let is_free = |panel: &&Panel| !taken.rects_touching(panel.rect).any(|other| panel.rect.share_inside(other) > 0.6);
+    let found: Vec<_> = panels.iter().filter(is_free).filter_map(|panel| finder.control(panel)).collect();
+    let mut controls = Vec::new();
+    for (control, members) in found {
+        // A focus ring is a second box round the same text.
+        if members.iter().all(|&index| blocks[index].part_of.is_none()) {
+            members.iter().for_each(|&index| blocks[index].part_of = Some(Part::Control));
+            controls.push(control);
+        }
+    }
+    controls
+}

@@ -1,0 +1,77 @@
+//! What no structure accounts for: lines, shapes, and everything that was not read.
+
+use super::scene::Scene;
+use crate::{
+    Evidence,
+    evidence::{Mark, Orientation, Rect, Unread, UnreadReason},
+    segment::Grid,
+};
+
+/// An image is blank when fewer of its pixels than this share are edges, and it has no text.
+const BLANK: f32 = 0.0005;
+
+fn is_within(rect: Rect, areas: &Grid) -> bool {
+    areas.rects_touching(rect).any(|area| rect.share_inside(area.grown(3, 3)) > 0.7)
+}
+
+pub(super) fn store(scene: Scene, mut unread: Vec<Unread>, evidence: &mut Evidence) {
+    let pictures = || evidence.pictures.iter().map(|picture| picture.rect);
+    let figures =
+        || evidence.charts.iter().map(|chart| chart.rect).chain(evidence.controls.iter().map(|control| control.rect));
+    let (in_pictures, explained) = (Grid::new(pictures()), Grid::new(pictures().chain(figures())));
+    let is_blank = evidence.ocr.blocks.is_empty()
+        && (scene.segments.faint.count(scene.bounds) as f32) < BLANK * scene.bounds.area() as f32;
+
+    let (mut lines, mut shapes) = (scene.scan.lines.clone(), scene.scan.shapes.clone());
+    let text = Grid::new(evidence.ocr.blocks.iter().map(|block| block.rect));
+    let icons = Grid::new(unread.iter().filter(|unread| unread.reason == UnreadReason::Icon).map(|unread| unread.rect));
+    let regions = Grid::new(
+        evidence.layout.regions.iter().map(|region| region.rect).chain(evidence.tables.iter().map(|table| table.rect)),
+    );
+    lines.retain(|line| line.rect.width.max(line.rect.height) >= scene.ems(2.0) && !is_within(line.rect, &in_pictures));
+    shapes.retain(|shape| {
+        let rect = shape.rect;
+        let is_detail = icons.rects_touching(rect).any(|icon| icon.grown(1, 1).contains(rect) && icon.iou(rect) < 0.6);
+        let is_region = regions.rects_touching(rect).any(|region| region.iou(rect) > 0.8);
+        let is_drawn = evidence.annotations.iter().any(|annotation| annotation.rect.contains(rect));
+        rect.width.min(rect.height) >= scene.ems(0.6)
+            && text.touching(rect).next().is_none()
+            && !is_within(rect, &explained)
+            && !is_detail
+            && !is_region
+            && !is_drawn
+    });
+
+    let solid = Grid::new(
+        shapes.iter().map(|shape| shape.rect).chain(evidence.annotations.iter().map(|annotation| annotation.rect)),
+    );
+    unread.retain(|unread| {
+        let rect = unread.rect;
+        // A frame round text that was read is no icon.
+        let frames_text = text.rects_touching(rect).any(|block| block.share_inside(rect) > 0.8);
+        let is_text = matches!(unread.reason, UnreadReason::UnknownScript | UnreadReason::TextTooSmall);
+        is_text && rect.width > 3 * rect.height
+            || !frames_text
+                && !is_within(rect, &explained)
+                && !solid.rects_touching(rect).any(|shape| shape.iou(rect) > 0.6)
+    });
+    unread.extend(pictures().map(|rect| Unread { rect, reason: UnreadReason::Picture }));
+    let is_doubted = |block: &&crate::evidence::Block| block.spans.iter().any(|span| span.mark == Some(Mark::Doubtful));
+    unread.extend(
+        evidence
+            .ocr
+            .blocks
+            .iter()
+            .filter(is_doubted)
+            .map(|block| Unread { rect: block.rect, reason: UnreadReason::Doubtful }),
+    );
+    if is_blank && evidence.pictures.is_empty() {
+        unread.push(Unread { rect: scene.bounds, reason: UnreadReason::Blank });
+    }
+    unread.sort_by_key(|unread| (unread.rect.y, unread.rect.x, unread.reason));
+
+    let layout = &mut evidence.layout;
+    layout.horizontal_lines = lines.iter().filter(|line| line.orientation == Orientation::Horizontal).count();
+    layout.vertical_lines = lines.len() - layout.horizontal_lines;
+    (layout.lines, layout.shapes, evidence.unread) = (lines, shapes, unread);
+}

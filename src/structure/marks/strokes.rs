@@ -1,0 +1,142 @@
+//! Squiggles, underlines and strike-through: strokes that run on where letters leave gaps.
+
+use std::ops::Range;
+
+use image::RgbImage;
+
+use crate::{
+    evidence::{Block, Color, Mark, Rect, Span},
+    segment::sample::{colors_in, median},
+    structure::{
+        ink::{ink_color, span},
+        scene::font_size,
+    },
+};
+
+/// How far each pixel round a block's lower part is from the background.
+struct Band {
+    area: Rect,
+    strength: Vec<u8>,
+}
+
+impl Band {
+    fn at(&self, x: i32, y: i32) -> u8 {
+        if self.area.contains_point((x, y)) {
+            self.strength[((y - self.area.y) * self.area.width + x - self.area.x) as usize]
+        } else {
+            0
+        }
+    }
+
+    /// Stretches of at least `shortest` columns, each with ink somewhere in `rows`.
+    fn unbroken(&self, rows: Range<i32>, threshold: u8, shortest: i32) -> Vec<Range<i32>> {
+        let width = self.area.width as usize;
+        let mut strongest = vec![0; width];
+        for row in self.strength.chunks(width).skip((rows.start - self.area.y) as usize).take(rows.len()) {
+            strongest.iter_mut().zip(row).for_each(|(strongest, &value)| *strongest = value.max(*strongest));
+        }
+        let mut start = self.area.x;
+        let stretches = strongest.split(|&value| value < threshold).map(|run| {
+            start += run.len() as i32 + 1;
+            start - run.len() as i32 - 1..start - 1
+        });
+        stretches.filter(|stretch| stretch.len() as i32 >= shortest).collect()
+    }
+
+    /// The share of `columns` that has ink in row `y`.
+    fn coverage(&self, columns: &Range<i32>, y: i32, threshold: u8) -> f32 {
+        columns.clone().filter(|&x| self.at(x, y) >= threshold).count() as f32 / columns.len() as f32
+    }
+
+    /// Whether the ink in `rows` rises and falls in short, even waves.
+    fn waves(&self, columns: &Range<i32>, rows: &Range<i32>, size: f32) -> bool {
+        let height = |x: i32| {
+            let (weight, moment) = rows.clone().fold((0.0, 0.0), |sum, y| {
+                (sum.0 + f32::from(self.at(x, y)), sum.1 + f32::from(self.at(x, y)) * (y - rows.start) as f32)
+            });
+            moment / weight
+        };
+        let heights: Vec<f32> = columns.clone().map(height).collect();
+        let mean = heights.iter().sum::<f32>() / heights.len() as f32;
+        let agreement = |lag: usize| {
+            heights.iter().zip(&heights[lag..]).map(|(a, b)| (a - mean) * (b - mean)).sum::<f32>()
+                / (heights.len() - lag) as f32
+        };
+        let power = agreement(0);
+        let periods = 3..=((1.1 * size) as usize).min(heights.len() / 2);
+        power > 0.04
+            && periods
+                .into_iter()
+                .any(|period| agreement(period) > 0.55 * power && agreement(period / 2) < -0.25 * power)
+    }
+}
+
+fn marked(block: &Block, columns: &Range<i32>, color: Color, mark: Mark) -> Option<Span> {
+    let over =
+        |at: &usize| columns.contains(&(block.glyphs[*at].center_x as i32)) && block.glyphs[*at].character != ' ';
+    let (first, last) = ((0..block.glyphs.len()).find(over)?, (0..block.glyphs.len()).rfind(over)?);
+    let span = span(block, first..last + 1, Some(color), Some(mark));
+    // Dashes and underscores are themselves such strokes.
+    (2 * span.text.chars().filter(|&c| c.is_alphanumeric() && c != '一').count() > last - first).then_some(span)
+}
+
+pub(super) fn find(pixels: &RgbImage, block: &Block) -> Vec<Span> {
+    let (rect, size) = (block.rect, font_size(block));
+    let shortest = (1.7 * size) as i32;
+    let area = Rect::from_edges(
+        rect.x - 2,
+        rect.y + rect.height / 4,
+        rect.right() + 2,
+        rect.bottom() + (0.35 * size) as i32 + 2,
+    );
+    let area = area.intersection(Rect::of_size(pixels.dimensions()));
+    if area.width < shortest || area.height < 5 {
+        return Vec::new();
+    }
+    let band =
+        Band { area, strength: colors_in(pixels, area).map(|color| color.difference(block.background)).collect() };
+    let (faint, solid) = (28, (f32::from(block.color.difference(block.background)) * 0.4).max(28.0) as u8);
+    let color = |columns: &Range<i32>, rows: Range<i32>| {
+        ink_color(pixels, Rect::from_edges(columns.start, rows.start, columns.end, rows.end), block.background)
+    };
+    let mut found: Vec<(Range<i32>, Option<Span>)> = Vec::new();
+    let is_new = |found: &[(Range<i32>, _)], columns: &Range<i32>| {
+        found.iter().all(|(other, _)| other.end <= columns.start || columns.end <= other.start)
+    };
+
+    // From the bottom up, so that a stroke is met before the letters above it.
+    let (thickness, lowest_letters) =
+        ((0.25 * size).round().max(3.0) as i32, rect.y + (0.6 * rect.height as f32) as i32);
+    for top in (lowest_letters.max(area.y)..=area.bottom() - thickness).rev() {
+        let rows = top..top + thickness;
+        for columns in band.unbroken(rows.clone(), faint, shortest) {
+            if is_new(&found, &columns)
+                && band.coverage(&columns, rows.end, faint) < 0.3
+                && band.waves(&columns, &rows, size)
+            {
+                found.push((
+                    columns.clone(),
+                    marked(block, &columns, color(&columns, top + 1..rows.end), Mark::Squiggle),
+                ));
+            }
+        }
+    }
+    for y in (area.y..area.bottom()).rev() {
+        for columns in band.unbroken(y..y + 1, solid, (2.6 * size) as i32) {
+            let reach = 2 + (size / 14.0) as i32;
+            let (above, below) = (band.coverage(&columns, y - reach, solid), band.coverage(&columns, y + reach, solid));
+            let steady = median(columns.clone().skip(1).map(|x| band.at(x, y).abs_diff(band.at(x - 1, y)))) <= Some(8);
+            // A rule runs on past both ends of the text.
+            let is_rule = columns.start == area.x && columns.end == area.right() && y > rect.bottom();
+            let mark = match y < lowest_letters + 1 {
+                true if above.max(below) < 0.7 && above.min(below) > 0.12 => Mark::Strikethrough,
+                false if below < 0.15 && above < 0.75 && !is_rule => Mark::Underline,
+                _ => continue,
+            };
+            if steady && is_new(&found, &columns) {
+                found.push((columns.clone(), marked(block, &columns, color(&columns, y..y + 1), mark)));
+            }
+        }
+    }
+    found.into_iter().filter_map(|(_, span)| span).collect()
+}

@@ -1,0 +1,171 @@
+//! Cuts an area into panes along the edges that cross the whole of it.
+
+use crate::{
+    evidence::{Block, Color, Rect},
+    segment::{Grid, sample::usual_color},
+    structure::scene::Scene,
+};
+
+/// A strip lower than this many text heights is a row or a bar.
+pub(super) const LOW: f32 = 4.2;
+const DEEPEST: usize = 5;
+
+pub(super) struct Cutter<'a> {
+    scene: &'a Scene<'a>,
+    blocks: &'a [Block],
+    text: Grid,
+    edges: Grid,
+}
+
+#[derive(Clone, Copy)]
+struct Strip {
+    /// Transposed when the cuts are vertical.
+    rect: Rect,
+    fill: Color,
+    /// Rows of a list or table, which are not cut further.
+    is_list: bool,
+}
+
+impl<'a> Cutter<'a> {
+    pub fn new(scene: &'a Scene, blocks: &'a [Block]) -> Self {
+        let long =
+            scene.segments.boundaries.iter().copied().filter(|edge| edge.width.max(edge.height) >= scene.ems(1.2));
+        Self { scene, blocks, text: Grid::new(blocks.iter().map(|block| block.rect)), edges: Grid::new(long) }
+    }
+
+    /// Whether the pieces of an edge, with any box in front of them, run from one side of `area` to the other.
+    fn spans(&self, pieces: &mut [Rect], area: Rect, covers: &[Rect]) -> bool {
+        let covered = |pieces: &mut [Rect]| {
+            pieces.sort_unstable_by_key(|piece| piece.x);
+            let add = |(total, end): (i32, i32), piece: &Rect| {
+                (total + (piece.right() - piece.x.max(end)).max(0), end.max(piece.right()))
+            };
+            pieces.iter().fold((0, area.x), add)
+        };
+        let (seen, end) = covered(pieces);
+        let (near, far) = (pieces[0].x - area.x, area.right() - end);
+        let row = pieces[0].y;
+        let hiding = covers.iter().filter(|cover| cover.y + 4 < row && row < cover.bottom() - 4);
+        let total = covered(&mut hiding.chain(&*pieces).copied().collect::<Vec<_>>()).0;
+        // An open tab breaks the edge below it, and a scroll bar stops it short.
+        let reaches = near.min(far) <= self.scene.ems(0.5)
+            && (near.max(far) <= self.scene.ems(1.6) || 10 * seen >= 8 * area.width);
+        reaches && 4 * seen >= area.width && 100 * total >= 78 * area.width
+    }
+
+    /// The strips between the edges that cross `area`. `turn` is the identity for horizontal cuts.
+    fn strips(&self, area: Rect, turn: fn(Rect) -> Rect) -> Vec<Strip> {
+        let (turned, thinnest) = (turn(area), self.scene.ems(0.6).max(5));
+        let mut pieces: Vec<Rect> = self.edges.rects_touching(area).map(|edge| turn(edge.intersection(area))).collect();
+        pieces.retain(|piece| piece.height == 1 && piece.width > 1);
+        pieces.sort_unstable_by_key(|piece| piece.y);
+        let is_cover = |rect: &Rect| area.contains(rect.grown(1, 1)) && rect.height > self.scene.ems(LOW);
+        let floating = self.scene.scan.panels.iter().filter(|panel| panel.floats()).take(16);
+        let covers: Vec<Rect> = floating
+            .map(|panel| panel.rect)
+            .filter(is_cover)
+            .map(|rect| turn(rect.grown(thinnest, thinnest)))
+            .collect();
+        let mut cuts = vec![turned.y];
+        for level in pieces.chunk_by_mut(|a, b| a.y == b.y) {
+            let y = level[0].y + 1;
+            if y - cuts[cuts.len() - 1] >= thinnest
+                && turned.bottom() - y >= thinnest
+                && self.spans(level, turned, &covers)
+            {
+                cuts.push(y);
+            }
+        }
+        cuts.push(turned.bottom());
+        let strip = |ends: &[i32]| {
+            let rect = Rect::from_edges(turned.x, ends[0], turned.right(), ends[1]);
+            Strip { rect, fill: usual_color(self.scene.pixels, turn(rect)), is_list: false }
+        };
+        cuts.windows(2).map(strip).collect()
+    }
+
+    /// Joins the rows of a list, and a highlighted row to the pane that it lies across.
+    fn join_rows(&self, strips: Vec<Strip>) -> Vec<Strip> {
+        let is_low = |strip: &Strip| strip.rect.height < self.scene.ems(LOW);
+        let mut joined: Vec<Strip> = Vec::new();
+        let mut at = 0;
+        while at < strips.len() {
+            let low = strips[at..].iter().take_while(|strip| is_low(strip)).count();
+            let (rows, after) = (&strips[at..at + low], strips.get(at + low));
+            let alike = rows.windows(2).filter(|pair| (pair[0].rect.height - pair[1].rect.height).abs() <= 2).count();
+            let before = joined.last_mut().filter(|before| !is_low(before) && low > 0);
+            match (before, after) {
+                (Some(before), Some(after))
+                    if before.fill.difference(after.fill) <= 2
+                        && (low > 1 || rows[0].rect.height < self.scene.ems(2.2)) =>
+                {
+                    *before = Strip { rect: before.rect.union(after.rect), is_list: alike >= 2, ..*before };
+                    at += low + 1;
+                }
+                _ if alike >= 2 => {
+                    joined.push(Strip {
+                        rect: rows[0].rect.union(rows[low - 1].rect),
+                        fill: rows[low / 2].fill,
+                        is_list: true,
+                    });
+                    at += low;
+                }
+                _ => {
+                    joined.extend(&strips[at..at + low.max(1)]);
+                    at += low.max(1);
+                }
+            }
+        }
+        joined
+    }
+
+    /// Joins gutters and margins to the pane on their right, or else on their left.
+    fn join_gutters(&self, strips: Vec<Strip>) -> Vec<Strip> {
+        let is_gutter = |strip: &Strip| {
+            let texts: Vec<_> =
+                self.text.touching(strip.rect.transposed()).map(|index| &self.blocks[index].text).collect();
+            let numbers = texts.iter().filter(|text| text.chars().all(|c| c.is_ascii_digit() || c == ' ')).count();
+            strip.rect.height < self.scene.ems(if texts.is_empty() { 2.2 } else { 7.0 })
+                && 10 * numbers >= 7 * texts.len()
+        };
+        let (mut joined, mut waiting) = (Vec::<Strip>::new(), None::<Rect>);
+        for strip in strips {
+            let rect = waiting.take().map_or(strip.rect, |gutter| gutter.union(strip.rect));
+            if is_gutter(&strip) { waiting = Some(rect) } else { joined.push(Strip { rect, ..strip }) }
+        }
+        if let Some((last, margin)) = joined.last_mut().zip(waiting) {
+            last.rect = last.rect.union(margin);
+        }
+        joined
+    }
+
+    fn cut(&self, area: Rect, depth: usize, panes: &mut Vec<Rect>) {
+        let keep: fn(Rect) -> Rect = |rect| rect;
+        let mut parts: Vec<(Rect, bool)> = Vec::new();
+        if depth < DEEPEST && area.height >= self.scene.ems(LOW) {
+            let rows = self.join_rows(self.strips(area, keep));
+            parts = rows.iter().map(|strip| (strip.rect, strip.is_list)).collect();
+            if rows.len() == 1 && !rows[0].is_list {
+                let columns = self.join_gutters(self.strips(area, Rect::transposed));
+                parts = columns.iter().map(|strip| (strip.rect.transposed(), false)).collect();
+            }
+        }
+        if parts.len() < 2 {
+            panes.extend((depth > 0).then_some(area));
+            return;
+        }
+        for (part, is_list) in parts {
+            if is_list { panes.push(part) } else { self.cut(part, depth + 1, panes) }
+        }
+    }
+
+    /// The panes of `area`; none when nothing divides it.
+    pub fn panes(&self, area: Rect) -> Vec<Rect> {
+        let mut panes = Vec::new();
+        self.cut(area, 0, &mut panes);
+        panes.retain(|&pane| {
+            pane.width.min(pane.height) > self.scene.ems(2.5) || self.text.touching(pane).next().is_some()
+        });
+        panes
+    }
+}
