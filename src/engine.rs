@@ -7,7 +7,7 @@ use image::DynamicImage;
 use crate::{
     Error, Evidence, Picture, colors,
     evidence::SCHEMA_VERSION,
-    ocr::{self, OcrEngine},
+    ocr::{self, Choice, OcrEngine, Reading, paddle::Paddle, second},
     privacy::{self, Masker},
     scan, segment, structure,
 };
@@ -19,14 +19,17 @@ pub struct Options {
     /// What is masked.
     pub privacy: privacy::Settings,
     /// Which engine reads the text.
-    pub ocr: ocr::Choice,
+    pub ocr: Choice,
     /// The folder that holds the weights of the engines that are not embedded.
     pub models: Option<PathBuf>,
 }
 
 /// Reads images. Build one and share it between threads.
 pub struct Engine {
+    choice: Choice,
     ocr: Box<dyn OcrEngine>,
+    /// Reads what `ocr` left unread.
+    second: Option<Paddle>,
     masker: Masker,
 }
 
@@ -38,7 +41,13 @@ impl Engine {
 
     /// An engine with these options.
     pub fn with_options(options: &Options) -> Result<Self, Error> {
-        Ok(Self { ocr: Box::new(ocr::builtin::Builtin::new()?), masker: Masker::new(&options.privacy)? })
+        let (choice, models) = (options.ocr, options.models.as_deref());
+        Ok(Self {
+            choice,
+            masker: Masker::new(&options.privacy)?,
+            ocr: ocr::load(choice, models)?,
+            second: (choice == Choice::BuiltinThenPaddle).then(|| Paddle::find(models)).transpose()?,
+        })
     }
 
     /// Reads an image file.
@@ -68,18 +77,34 @@ impl Engine {
                 (segments, reading, scan)
             },
         );
-        let mut reading = reading?;
-        let mut evidence = Evidence {
-            schema_version: SCHEMA_VERSION.into(),
-            source: picture.source().clone(),
-            metadata: picture.metadata().clone(),
-            colors,
-            masked: self.masker.mask(&mut reading.blocks),
-            warnings: picture.warnings().to_vec(),
-            ..Evidence::default()
+        let assemble = |mut reading: Reading, scan| {
+            let mut evidence = Evidence {
+                schema_version: SCHEMA_VERSION.into(),
+                source: picture.source().clone(),
+                metadata: picture.metadata().clone(),
+                colors: colors.clone(),
+                masked: self.masker.mask(&mut reading.blocks),
+                warnings: picture.warnings().to_vec(),
+                ..Evidence::default()
+            };
+            evidence.ocr.engine = self.ocr_name();
+            structure::assemble(pixels, &segments, scan, reading, &mut evidence);
+            evidence.warnings.extend(self.choice.advice(&evidence.unread).map(Into::into));
+            evidence
         };
-        evidence.ocr.engine = self.ocr.name();
-        structure::assemble(pixels, &segments, scan, reading, &mut evidence);
-        Ok(evidence)
+        let reading = reading?;
+        let Some(paddle) = &self.second else { return Ok(assemble(reading, scan)) };
+        // Which areas are pictures, and so were not read, is known only once the structure is.
+        let first = assemble(reading.clone(), scan);
+        if !first.unread.iter().any(second::may_hold_text) {
+            return Ok(first);
+        }
+        let reading = second::fill_in(paddle, pixels, &segments, reading, &first.unread)?;
+        Ok(assemble(reading, scan::scan(pixels, &segments)))
+    }
+
+    /// Names the OCR engine and its weights, as [`Ocr::engine`](crate::evidence::Ocr::engine) does.
+    pub fn ocr_name(&self) -> String {
+        self.ocr.name() + &self.second.as_ref().map_or(String::new(), |second| format!("+{}", second.name()))
     }
 }

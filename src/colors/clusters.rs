@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use palette::{FromColor, Lab, Srgb, color_difference::EuclideanDistance};
+use palette::{FromColor, Hsv, Lab, Srgb, color_difference::EuclideanDistance};
 
 use super::{MAIN_SHARE, Share, is_accent, lab};
 use crate::evidence::Color;
@@ -22,9 +22,14 @@ const ACCENT_SHARE: f32 = 0.000_15;
 
 /// Shares out `rest`, which is part of `total` samples, among new colours and those already in `shares`.
 pub(super) fn add(shares: &mut Vec<Share>, rest: &[Color], total: usize) {
-    for cluster in cluster(rest) {
-        let share = cluster.samples as f32 / total as f32;
-        let stands_alone = share >= MAIN_SHARE || (share >= ACCENT_SHARE && is_accent(cluster.color, shares));
+    let share = |cluster: &Share| cluster.samples as f32 / total as f32;
+    let mut clusters = cluster(rest);
+    // Large ones first, then the most vivid, so that red text comes before its paler edges.
+    clusters.sort_by_key(|it| Reverse((if share(it) >= MAIN_SHARE { it.samples } else { 0 }, it.color.chroma())));
+    for cluster in clusters {
+        let is_new =
+            is_accent(cluster.color, shares) && !shares.iter().any(|listed| is_tint(cluster.color, listed.color));
+        let stands_alone = share(&cluster) >= MAIN_SHARE || (share(&cluster) >= ACCENT_SHARE && is_new);
         let distances = shares.iter_mut().map(|listed| (lab(listed.color).distance(lab(cluster.color)), listed));
         match distances.min_by(|a, b| a.0.total_cmp(&b.0)) {
             // A small flat patch must not lend its exact value to a large area that only resembles it.
@@ -36,7 +41,12 @@ pub(super) fn add(shares: &mut Vec<Share>, rest: &[Color], total: usize) {
     }
 }
 
-/// Largest first.
+/// Whether `color` is `vivid` thinned with a grey.
+fn is_tint(color: Color, vivid: Color) -> bool {
+    let [hue, vivid_hue] = [color, vivid].map(|color| Hsv::from_color(Srgb::from(color.0).into_format::<f32>()).hue);
+    vivid.chroma() > color.chroma() && (hue - vivid_hue).into_degrees().abs() < 15.0
+}
+
 fn cluster(colors: &[Color]) -> Vec<Share> {
     if colors.is_empty() {
         return Vec::new();
@@ -46,7 +56,7 @@ fn cluster(colors: &[Color]) -> Vec<Share> {
     let points: Vec<Lab> =
         (0..count).map(|turn| lab(colors[(turn as u64 * 1_000_003 % colors.len() as u64) as usize])).collect();
     let found = kmeans_colors::get_kmeans(CLUSTERS, MOST_ROUNDS, SETTLED, false, &points, 0);
-    let mut clusters: Vec<Share> = (found.centroids.iter().enumerate())
+    (found.centroids.iter().enumerate())
         .map(|(index, &centre)| Share {
             color: Color(Srgb::from_color(centre).into_format::<u8>().into()),
             samples: found.indices.iter().filter(|&&nearest| usize::from(nearest) == index).count() * colors.len()
@@ -54,7 +64,5 @@ fn cluster(colors: &[Color]) -> Vec<Share> {
             exact: false,
         })
         .filter(|cluster| cluster.samples > 0)
-        .collect();
-    clusters.sort_by_key(|cluster| Reverse(cluster.samples));
-    clusters
+        .collect()
 }

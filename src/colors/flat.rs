@@ -22,7 +22,7 @@ pub(super) fn find(samples: &[Sample], pixels_per_sample: f32) -> Vec<Share> {
     let counts = count(samples);
     let (mut found, mut accents) = (Vec::new(), 0);
     for &(color, count) in &counts {
-        // A band of a gradient is flat too, but is outweighed by the bands beside it.
+        // A wide band of a gradient is outweighed by the bands beside it.
         let around: usize = counts.iter().filter(|(other, _)| other.difference(color) <= NOISE).map(|(_, n)| n).sum();
         if 2 * count <= around {
             continue;

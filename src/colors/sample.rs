@@ -10,6 +10,10 @@ const MOST_SAMPLES: u64 = 65_536;
 /// How far right and down, in pixels, a flat colour must reach. Strokes of body text are thinner.
 const FLAT_REACH: u32 = 3;
 
+/// A band of a gradient is flat too, but this many pixels to either side of it the colour has drifted a little.
+const BAND_REACH: u32 = 16;
+const BAND_DRIFT: std::ops::RangeInclusive<u8> = 1..=12;
+
 #[derive(Clone, Copy)]
 pub(super) struct Sample {
     pub color: Color,
@@ -23,7 +27,7 @@ pub(super) fn take(pixels: &RgbImage) -> Vec<Sample> {
     let (columns, rows) = (width.div_ceil(step), height.div_ceil(step));
     let mut samples = Vec::with_capacity(columns as usize * rows as usize);
     for row in 0..rows {
-        // One y for the whole row of cells keeps the reads in two rows of memory.
+        // One y for the whole row of cells keeps the reads in a few rows of memory.
         let y = place(row, rows, height, row);
         let below = (y + FLAT_REACH).min(height - 1);
         samples.extend((0..columns).map(|column| {
@@ -31,10 +35,18 @@ pub(super) fn take(pixels: &RgbImage) -> Vec<Sample> {
             let right = (x + FLAT_REACH).min(width - 1);
             let color = pixels[(x, y)];
             let flat = [(right, y), (x, below), (right, below)].into_iter().all(|corner| pixels[corner] == color);
-            Sample { color: Color(color.0), flat }
+            Sample { color: Color(color.0), flat: flat && !is_band(pixels, x, y) }
         }));
     }
     samples
+}
+
+fn is_band(pixels: &RgbImage, x: u32, y: u32) -> bool {
+    let at = |x: u32, y: u32| Color(pixels[(x.min(pixels.width() - 1), y.min(pixels.height() - 1))].0);
+    let drifts = |other: Color| BAND_DRIFT.contains(&other.difference(at(x, y)));
+    let lies_between = |before: Color, after: Color| before != after && drifts(before) && drifts(after);
+    lies_between(at(x.saturating_sub(BAND_REACH), y), at(x + BAND_REACH, y))
+        || lies_between(at(x, y.saturating_sub(BAND_REACH)), at(x, y + BAND_REACH))
 }
 
 /// A position in cell `cell` of the `cells` that divide `length`, moved within it by the golden ratio's sequence.

@@ -43,8 +43,11 @@ fn a_button_on_a_noisy_picture_is_kept() {
 
 #[test]
 fn the_bands_of_a_gradient_are_not_flat_colours() {
-    let colors = measure(&RgbImage::from_fn(800, 600, |_, y| Rgb([40, 80 + (y / 15) as u8, 200])));
-    assert!(colors.palette.iter().all(|swatch| !swatch.exact && swatch.name == "blue"), "{colors:?}");
+    for (rows, step) in [(40, 1), (15, 1), (10, 3)] {
+        let colors = measure(&RgbImage::from_fn(800, 400, |_, y| Rgb([0, 20 + step * (y / rows) as u8, 220])));
+        let exact: f64 = colors.palette.iter().filter(|swatch| swatch.exact).map(|swatch| swatch.ratio).sum();
+        assert!(exact < 0.1 && colors.palette[0].name == "blue", "{colors:?}");
+    }
 }
 
 #[test]

@@ -180,7 +180,7 @@ fn unreadable(error: io::Error) -> Error {
     }
 }
 
-/// The SHA-256 of `bytes`, in lower-case hex.
-pub(crate) fn sha256(bytes: &[u8]) -> String {
+/// The SHA-256 of `bytes` in lower-case hex, as [`Source::sha256`] gives it.
+pub fn sha256(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }

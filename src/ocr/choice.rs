@@ -2,7 +2,13 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::{Error, ErrorKind};
+use crate::{
+    Error, ErrorKind,
+    evidence::{Unread, UnreadReason},
+};
+
+/// The warning that goes with text that the built-in engine could not read.
+const TRY_PADDLE: &str = "Some text was not read; the user's option --ocr builtin+paddle may read it.";
 
 /// An OCR engine. All but the default read their weights from [`Options::models`](crate::Options::models).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -30,6 +36,22 @@ impl Choice {
             Self::Paddle => "paddle",
             Self::BuiltinThenPaddle => "builtin+paddle",
             Self::Ocrs => "ocrs",
+        }
+    }
+
+    /// What the reader should know about this engine, given what it left unread.
+    pub(crate) fn advice(self, unread: &[Unread]) -> Option<&'static str> {
+        use UnreadReason::{Illegible, TextTooSmall, UnknownScript};
+        match self {
+            Self::Builtin
+                if unread.iter().any(|area| matches!(area.reason, Illegible | TextTooSmall | UnknownScript)) =>
+            {
+                Some(TRY_PADDLE)
+            }
+            Self::Ocrs => {
+                Some("The ocrs engine reads ASCII only and does not measure confidence, which is given as 0.5.")
+            }
+            _ => None,
         }
     }
 }

@@ -2,6 +2,15 @@
 
 pub(crate) mod builtin;
 mod choice;
+mod fit;
+mod frame;
+pub mod models;
+#[cfg(feature = "ocrs")]
+mod ocrs;
+pub(crate) mod paddle;
+pub(crate) mod second;
+
+use std::path::Path;
 
 use image::RgbImage;
 
@@ -13,7 +22,7 @@ use crate::{
 };
 
 /// What an engine found, in no particular order.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Reading {
     /// Made with [`Block::from_glyphs`], so each character has its position. Colours are measured later.
     pub blocks: Vec<Block>,
@@ -25,4 +34,18 @@ pub(crate) trait OcrEngine: Send + Sync {
     fn name(&self) -> String;
 
     fn read(&self, pixels: &RgbImage, segments: &Segments) -> Result<Reading, Error>;
+}
+
+/// The engine that reads the whole image.
+pub(crate) fn load(choice: Choice, models: Option<&Path>) -> Result<Box<dyn OcrEngine>, Error> {
+    Ok(match choice {
+        Choice::Builtin | Choice::BuiltinThenPaddle => Box::new(builtin::Builtin::new()?),
+        Choice::Paddle => Box::new(paddle::Paddle::find(models)?.loaded()?),
+        #[cfg(feature = "ocrs")]
+        Choice::Ocrs => Box::new(ocrs::Ocrs::load(models)?),
+        #[cfg(not(feature = "ocrs"))]
+        Choice::Ocrs => {
+            return Err(Error::new(crate::ErrorKind::InvalidArgument, "this build lacks the `ocrs` feature"));
+        }
+    })
 }

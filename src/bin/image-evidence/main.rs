@@ -3,8 +3,10 @@
 mod agent;
 mod annotate;
 mod batch;
+mod draft;
 mod engine_args;
 mod failure;
+mod models;
 
 use std::{
     io::{self, Write},
@@ -47,6 +49,9 @@ struct Cli {
 enum Command {
     /// Read many images: one JSON line each, in path order
     Batch(batch::Args),
+    /// Download the models of the other OCR engines
+    #[command(subcommand)]
+    Models(models::Command),
     /// Print a completion script for a shell
     Completions {
         /// The shell
@@ -61,6 +66,7 @@ fn main() -> ExitCode {
 fn run(cli: Cli) -> Result<(), Failure> {
     match &cli.command {
         Some(Command::Batch(args)) => batch::run(args),
+        Some(Command::Models(command)) => models::run(command),
         Some(Command::Completions { shell }) => print_completions(*shell),
         None => read_one(&cli),
     }
