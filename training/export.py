@@ -16,8 +16,11 @@ from degrade import HEIGHT
 from network import CHANNELS, CONTEXT, STYLES, Recogniser
 from pairs import pack_pairs
 from paths import CACHE, MODELS
+from spelling import pack_triples
 
 FILES = ("reader.onnx", "namer.onnx")
+# These depend on the text alone. Delete one to have it counted again.
+TABLES = {"pairs.bin": pack_pairs, "triples.bin": pack_triples}
 
 
 class Graph:
@@ -105,8 +108,10 @@ def write(model: Recogniser, folder: Path) -> None:
     write_reader(model, folder / FILES[0])
     write_namer(model, folder / FILES[1])
     (folder / "alphabet.txt").write_text(alphabet.second_head(), encoding="utf-8")
-    (folder / "pairs.bin").write_bytes(pack_pairs())
-    digest = hashlib.sha256(b"".join((folder / name).read_bytes() for name in (*FILES, "pairs.bin")))
+    for name, pack in TABLES.items():
+        if not (folder / name).exists():
+            (folder / name).write_bytes(pack())
+    digest = hashlib.sha256(b"".join((folder / name).read_bytes() for name in (*FILES, *TABLES)))
     (folder / "version.txt").write_text(digest.hexdigest()[:8])
 
 

@@ -1,7 +1,11 @@
 //! Separates straight rules and borders from the rest of the edges, which leaves glyphs and icons as blobs.
 
-use super::{Bitmap, Components, edges::Edges};
-use crate::evidence::Rect;
+use std::array::from_fn;
+
+use image::RgbImage;
+
+use super::{Bitmap, Components, Grid, edges::Edges, sample::rows};
+use crate::evidence::{Color, Rect};
 
 /// Shorter straight edges, in pixels, are never rules.
 const SHORTEST_RULE: i32 = 12;
@@ -16,6 +20,8 @@ pub(crate) struct Blob {
     pub rect: Rect,
     /// How many pixels are edges.
     pub pixels: i32,
+    /// The range of colour across it, in the channel where that is greatest.
+    pub contrast: u8,
 }
 
 /// The straight edges of one component.
@@ -55,14 +61,28 @@ fn rules_of(rect: Rect, mut straight: Straight) -> Straight {
     {
         return Straight::default();
     }
-    straight.across.retain(|run| run.width >= (2 * height).min(CERTAIN_RULE).min(6 * width / 10).max(SHORTEST_RULE));
-    let ends_a_rule = |x: i32, y: i32| {
-        let near = |run: &Rect| (run.y - y).abs() <= 2 && (run.x - x).abs().min((run.right() - x).abs()) <= 2;
-        straight.across.len() < 64 && straight.across.iter().any(near)
-    };
+    straight.across.retain(|run| {
+        run.width
+            >= (2 * height)
+                .min(if height > 2 * CERTAIN_RULE { 28 } else { CERTAIN_RULE })
+                .min(6 * width / 10)
+                .max(SHORTEST_RULE)
+    });
+    let corners = Grid::new(ends(&straight.across));
+    let ends_a_rule = |x: i32, y: i32| corners.touching(Rect::new(x - 2, y - 2, 5, 5)).next().is_some();
     let is_side = |run: &Rect| ends_a_rule(run.x, run.y) && ends_a_rule(run.x, run.bottom());
     let down = straight.down.into_iter().filter(|run| run.height >= CERTAIN_RULE || is_side(run)).collect();
     Straight { down, across: straight.across }
+}
+
+fn contrast(pixels: &RgbImage, area: Rect) -> u8 {
+    let sampled =
+        rows(pixels, Rect { width: area.width.min(64) + 1, ..area }).step_by(area.height as usize / 4 + 1).flatten();
+    let range = |(low, high): ([u8; 3], [u8; 3]), pixel: &[u8; 3]| {
+        (from_fn(|i| low[i].min(pixel[i])), from_fn(|i| high[i].max(pixel[i])))
+    };
+    let (low, high) = sampled.fold(([255; 3], [0; 3]), range);
+    Color(low).difference(Color(high))
 }
 
 /// The first and last pixel of each rule.
@@ -103,7 +123,7 @@ fn cut_rules(edges: &mut Edges, boundaries: &[Rect]) -> Straight {
 }
 
 /// The blobs, and the edges that they are made of. `boundaries` are all the long straight edges.
-pub(super) fn find(mut edges: Edges, boundaries: &[Rect]) -> (Vec<Blob>, Bitmap) {
+pub(super) fn find(pixels: &RgbImage, mut edges: Edges, boundaries: &[Rect]) -> (Vec<Blob>, Bitmap) {
     let cut = cut_rules(&mut edges, boundaries);
     let mask = edges.either();
     let [across_ends, down_ends] = [&cut.across, &cut.down].map(|rules| marked(mask.bounds, ends(rules)));
@@ -112,18 +132,18 @@ pub(super) fn find(mut edges: Edges, boundaries: &[Rect]) -> (Vec<Blob>, Bitmap)
     let open_ends = marked(mask.bounds, open(&cut.across, &down_ends).into_iter().chain(open(&cut.down, &across_ends)));
     let all_ends = across_ends.union(&down_ends);
     // The corners and sides of a frame are thin pieces that lead from the open end of one rule to that of another.
-    let is_remnant = |rect: Rect, pixels: i32| {
+    let is_remnant = |rect: Rect, count: i32| {
         let joins_two = |ends: Rect| 3 * ends.height >= 2 * rect.height.max(5);
         match rect.width.max(rect.height) {
             ..=4 => all_ends.count(rect.grown(2, 2)) > 0,
-            _ => pixels <= 5 * (rect.width + rect.height) && open_ends.extent(rect.grown(2, 2)).is_some_and(joins_two),
+            _ => count <= 5 * (rect.width + rect.height) && open_ends.extent(rect.grown(2, 2)).is_some_and(joins_two),
         }
     };
     let blobs = Components::of(&mask)
         .list
         .into_iter()
         .filter(|found| found.rect.height <= TALLEST_GLYPH && !is_remnant(found.rect, found.pixels))
-        .map(|found| Blob { rect: ink_box(found.rect), pixels: found.pixels })
+        .map(|found| Blob { rect: ink_box(found.rect), pixels: found.pixels, contrast: contrast(pixels, found.rect) })
         .collect();
     (blobs, mask)
 }

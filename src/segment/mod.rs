@@ -37,7 +37,7 @@ pub(crate) fn segment(pixels: &RgbImage) -> Segments {
     let from_edges = || {
         let [sharp, faint] = edges::find(pixels);
         let boundaries = boundaries::find(pixels, &faint);
-        (blobs::find(sharp, &boundaries), faint.either(), boundaries)
+        (blobs::find(pixels, sharp, &boundaries), faint.either(), boundaries)
     };
     let (((blobs, mask), faint, boundaries), surfaces) = rayon::join(from_edges, || surfaces::find(pixels));
     Segments { blobs, mask, faint, boundaries, surfaces }

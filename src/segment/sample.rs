@@ -50,8 +50,9 @@ pub(crate) fn usual_color(pixels: &RgbImage, area: Rect) -> Color {
 /// The colour behind a line of text: the usual one along its rim, where there is least ink.
 pub(crate) fn background_of(pixels: &RgbImage, text: Rect) -> Color {
     let rows = [text.y - 1, text.y, text.bottom() - 1, text.bottom()];
-    let along = rows.into_iter().flat_map(|y| spread(text.x - 1, text.right() + 1).map(move |x| (x, y)));
-    let ends = [text.x - 1, text.right()].into_iter().flat_map(|x| spread(text.y, text.bottom()).map(move |y| (x, y)));
+    let along = rows.into_iter().flat_map(|y| spread(text.x - 3, text.right() + 3).map(move |x| (x, y)));
+    let ends =
+        [text.x - 2, text.right() + 1].into_iter().flat_map(|x| spread(text.y, text.bottom()).map(move |y| (x, y)));
     median_color(along.chain(ends).map(|(x, y)| color_at(pixels, x, y)))
 }
 
@@ -66,9 +67,12 @@ pub(crate) fn strip_color(pixels: &RgbImage, strip: Rect) -> Color {
 
 /// Whether one colour runs round the box.
 pub(crate) fn has_plain_background(pixels: &RgbImage, rect: Rect) -> bool {
-    let (background, rim) = (background_of(pixels, rect), rect.grown(2, 2));
+    let rim = rect.grown(3, 3);
     let across = spread(rim.x, rim.right()).flat_map(|x| [(x, rim.y), (x, rim.bottom() - 1)]);
     let down = spread(rim.y, rim.bottom()).flat_map(|y| [(rim.x, y), (rim.right() - 1, y)]);
-    let differences = across.chain(down).map(|(x, y)| color_at(pixels, x, y).difference(background));
-    median(differences).is_some_and(|difference| difference <= 3)
+    let around: Vec<Color> = across.chain(down).map(|(x, y)| color_at(pixels, x, y)).collect();
+    let background = median_color(around.iter().copied());
+    // JPEG rings in proportion to the ink.
+    let ink = colors_in(pixels, rect).take(2000).map(|color| color.difference(background)).max().unwrap_or(0);
+    median(around.iter().map(|color| color.difference(background))).is_some_and(|noise| noise <= 2 + ink / 32)
 }

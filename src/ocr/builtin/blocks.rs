@@ -4,8 +4,9 @@ use image::RgbImage;
 
 use super::{
     lines::Group,
-    network::{FOREIGN, ICON, Letter},
+    network::Letter,
     pitch,
+    spelling::{FOREIGN, ICON},
 };
 use crate::{
     evidence::{Block, Glyph, Mark, Rect, Unread, UnreadReason},
@@ -89,7 +90,7 @@ fn settle_lone_stroke(group: &Group, letters: &mut [Letter], body_height: i32) {
     if let [letter] = letters
         && "|lI│".contains(letter.character)
         && 4 * width <= height
-        && (9 * body_height..=13 * body_height).contains(&(10 * height))
+        && (9 * body_height..=15 * body_height).contains(&(10 * height))
     {
         (letter.character, letter.confidence) = ('|', letter.confidence.max(0.8));
     }

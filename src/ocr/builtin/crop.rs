@@ -3,6 +3,7 @@
 
 use image::RgbImage;
 
+use super::tilt::Tilt;
 use crate::{
     evidence::{Color, Rect},
     segment::sample::{background_of, color_at, rows},
@@ -67,23 +68,13 @@ fn taps(inputs: usize, outputs: usize, mut visit: impl FnMut(usize, usize, &[f32
 }
 
 impl Crop {
-    /// The crop of a line that falls by `slope` for each pixel to the right.
-    pub fn along(pixels: &RgbImage, ink: Rect, slope: f32) -> Self {
-        if slope == 0.0 {
-            return Self::level(pixels, ink);
-        }
-        let area = ink.grown(2, 2 - ((slope.abs() * ink.width as f32 * 0.42) as i32).min(ink.height * 2 / 5));
-        let sheared = RgbImage::from_fn(area.width as u32, area.height as u32, |x, y| {
-            let x = area.x + x as i32;
-            let y = (area.y + y as i32) as f32 + slope * (x - area.center().0) as f32;
-            let [above, below] = [0, 1].map(|step| color_at(pixels, x, y.floor() as i32 + step).0.map(f32::from));
-            image::Rgb(std::array::from_fn(|i| (above[i] + (below[i] - above[i]) * (y - y.floor())) as u8))
-        });
-        let crop = Self::level(&sheared, Rect::of_size(sheared.dimensions()).grown(-2, -2));
-        Self { source: Rect { x: crop.source.x + area.x, ..crop.source }, ..crop }
+    pub fn tilted(pixels: &RgbImage, tilt: &Tilt) -> Self {
+        let level = tilt.level(pixels, 2);
+        let crop = Self::level(&level, Rect::of_size(level.dimensions()).grown(-2, -2));
+        Self { source: Rect { x: crop.source.x + tilt.band.x - 2, ..crop.source }, ..crop }
     }
 
-    fn level(pixels: &RgbImage, ink: Rect) -> Self {
+    pub fn level(pixels: &RgbImage, ink: Rect) -> Self {
         let source = ink.grown(1, 0).intersection(Rect::of_size(pixels.dimensions()));
         let (columns, height) = (source.width as usize, source.height as usize);
         let stretches = backgrounds(pixels, source);

@@ -8,6 +8,7 @@ use super::{
     crop::Crop,
     lines::{Finder, Group},
     network::Network,
+    tilt::Tilt,
 };
 use crate::{Error, evidence::Rect, ocr::Reading, segment::Segments};
 
@@ -29,12 +30,16 @@ fn read_groups(
     network: &Network,
     pixels: &RgbImage,
     groups: Vec<(Group, Rect)>,
-    body_height: i32,
+    finder: &Finder,
 ) -> Result<(Reading, Vec<Group>), Error> {
     let (mut reading, mut failed) = (Reading::default(), Vec::new());
+    let body_height = finder.body_height;
+    let crop = |(group, rect): &(Group, Rect)| match Tilt::of(group.rect, &group.blobs, finder.mask) {
+        Some(tilt) => Crop::tilted(pixels, &tilt),
+        None => Crop::level(pixels, *rect),
+    };
     for groups in groups.chunks(LINES_AT_ONCE) {
-        let crops: Vec<Crop> =
-            groups.par_iter().map(|(group, rect)| Crop::along(pixels, *rect, group.slope())).collect();
+        let crops: Vec<Crop> = groups.par_iter().map(crop).collect();
         for ((group, rect), letters) in groups.iter().zip(network.read(&crops)?) {
             if std::env::var_os("DBG").is_some() {
                 eprintln!(
@@ -67,11 +72,11 @@ pub(super) fn read(
     let (finder, mut groups) = Finder::find(segments);
     groups.retain(|group| scope == Scope::Everything || group.is_wordlike() && group.rect.height >= 7);
     let mut retries: Vec<_> = groups.iter().filter_map(|group| finder.as_small_print(group)).collect();
-    let (mut reading, mut failed) = read_groups(network, pixels, finder.boxes(groups), finder.body_height)?;
+    let (mut reading, mut failed) = read_groups(network, pixels, finder.boxes(groups), &finder)?;
     for _ in 0..RETRIES {
         retries.extend(failed.iter().flat_map(|group| finder.regroup(group)));
         let groups = std::mem::take(&mut retries);
-        let (retried, failed_again) = read_groups(network, pixels, groups, finder.body_height)?;
+        let (retried, failed_again) = read_groups(network, pixels, groups, &finder)?;
         contest::merge(&mut reading, retried.blocks);
         failed = failed_again;
     }

@@ -3,22 +3,40 @@
 use super::rows;
 use crate::{
     evidence::Rect,
-    segment::{Bitmap, Blob, Grid, Segments, Sets, sample::median},
+    segment::{Bitmap, Blob, Grid, Segments, Sets},
 };
 
 /// Text height in pixels to assume when an image has too little text to tell.
 const USUAL_HEIGHT: i32 = 12;
+/// A low mark that stands alone is noise or a grid line below this contrast, of 255.
+const FAINTEST_MARK: i32 = 60;
 
 /// Blobs that may be one line of text.
 #[derive(Clone, Debug)]
 pub(super) struct Group {
     pub rect: Rect,
     pub blobs: Vec<Blob>,
+    /// As `rect`, but only as high as its letters. Marks are judged against this, so that specks cannot snowball.
+    band: Rect,
 }
 
 impl Group {
     pub fn of(blobs: Vec<Blob>) -> Self {
-        Self { rect: Rect::around(blobs.iter().map(|blob| blob.rect)).unwrap_or_default(), blobs }
+        let rect = Rect::around(blobs.iter().map(|blob| blob.rect)).unwrap_or_default();
+        Self { rect, blobs, band: rect }
+    }
+
+    /// One group of several, the tallest first.
+    fn joined(parts: Vec<Self>) -> Self {
+        let tallest = parts[0].band;
+        let letters = parts.iter().map(|part| part.band).filter(|band| 2 * band.height >= tallest.height);
+        let Rect { y, height, .. } = Rect::around(letters).unwrap_or(tallest);
+        let all = Self::of(parts.into_iter().flat_map(|part| part.blobs).collect());
+        Self { band: Rect { y, height, ..all.rect }, ..all }
+    }
+
+    fn contrast(&self) -> i32 {
+        self.blobs.iter().take(16).map(|blob| blob.contrast).max().unwrap_or(0).into()
     }
 
     /// Whether it has the shape of a word, as opposed to one glyph, an icon or a dash.
@@ -27,30 +45,6 @@ impl Group {
         let tall_blobs = self.blobs.iter().filter(|blob| 2 * blob.rect.height > height).count();
         let busy = self.blobs.iter().map(|blob| blob.pixels).sum::<i32>() > 4 * width;
         height >= 5 && (tall_blobs >= 2 && 10 * width >= 11 * height || width >= 2 * height && busy)
-    }
-
-    /// How far the line falls for each pixel to the right, as in a photograph taken by hand; 0 for most lines.
-    pub fn slope(&self) -> f32 {
-        let mut letters: Vec<Rect> = self.blobs.iter().map(|blob| blob.rect).collect();
-        let usual = median(letters.iter().map(|rect| rect.height)).unwrap_or(0);
-        letters.retain(|rect| rect.height >= usual);
-        if letters.len() < 4 || 10 * self.rect.height < 12 * usual {
-            return 0.0;
-        }
-        letters.sort_unstable_by_key(|rect| rect.center().0);
-        // Tops and bottoms must agree, or it is only that some letters are taller.
-        let pairs = || letters.iter().zip(&letters[letters.len() / 2..]).filter(|(a, b)| b.center().0 > a.center().0);
-        let slope = |y: fn(&Rect) -> i32| {
-            median(pairs().map(|(a, b)| (y(b) - y(a)) as f32 / (b.center().0 - a.center().0) as f32))
-        };
-        let (top, bottom) = (slope(|rect| rect.y).unwrap_or(0.0), slope(|rect| rect.bottom()).unwrap_or(0.0));
-        let fall = top.abs().min(bottom.abs()) * self.rect.width as f32;
-        let leaves_a_line = self.rect.height as f32 - bottom.abs() * self.rect.width as f32 > 0.7 * usual as f32;
-        if top * bottom > 0.0 && fall > (0.25 * usual as f32).max(3.0) && leaves_a_line {
-            top.midpoint(bottom)
-        } else {
-            0.0
-        }
     }
 
     /// Whether it is all dashes, underscores or squiggles.
@@ -110,7 +104,7 @@ fn body_height(groups: &[Group]) -> i32 {
 
 /// How badly `guest` fits as a part of the taller `host`; `None` when it is no part of it.
 fn misfit(host: &Group, guest: &Group, body: i32) -> Option<i32> {
-    let (a, b) = (host.rect, guest.rect);
+    let (a, b) = (host.band, guest.rect);
     let (gap, overlap, joint) = (-a.overlap_x(b), a.overlap_y(b), a.union(b).height);
     // A host of low marks or lower-case letters is smaller than its font.
     let em = a.height.max(body.min(2 * a.height)).max(body * 2 / 3);
@@ -139,12 +133,15 @@ fn misfit(host: &Group, guest: &Group, body: i32) -> Option<i32> {
             && -overlap <= em / 2
             && (small_host || host.is_wordlike() || gap < 0)
     };
-    fits.then_some(gap.max(0) + 4 * (joint - a.height))
+    // Specks of noise and scraps of rules are fainter than the text; inside a line, dim punctuation may be too.
+    let is_strong =
+        guest.contrast() * if joint > a.height + 1 { 3 } else { 6 } >= host.contrast() || 2 * b.height > a.height;
+    (fits && is_strong).then_some(gap.max(0) + 4 * (joint - a.height) + a.height / 3)
 }
 
 /// Lets each group join the taller neighbour that it fits best.
 fn absorb(mut groups: Vec<Group>, body: i32, walls: &Walls) -> Vec<Group> {
-    groups.sort_by_key(|group| (-group.rect.height, group.rect.x));
+    groups.sort_by_key(|group| (-group.band.height, group.rect.x));
     let reach = |rect: Rect| rect.grown(rect.height.max(body) * 13 / 10 + 1, rect.height.max(body) / 2 + 1);
     let grid = Grid::new(groups.iter().map(|group| reach(group.rect)));
     let mut sets = Sets::new(groups.len());
@@ -158,19 +155,18 @@ fn absorb(mut groups: Vec<Group>, body: i32, walls: &Walls) -> Vec<Group> {
         let Some(&(_, best)) = hosts.iter().min() else { continue };
         // A mark between two words joins them, if they are on one row.
         for &(_, host) in &hosts {
-            let (a, b) = (groups[best].rect, groups[host].rect);
+            let (a, b) = (groups[best].band, groups[host].band);
             if 10 * a.overlap_y(b) >= 6 * a.height.min(b.height) && a.height.max(b.height) <= 2 * a.height.min(b.height)
             {
                 sets.join(index, host);
             }
         }
     }
-    let joined = |set: Vec<Group>| Group::of(set.into_iter().flat_map(|group| group.blobs).collect());
-    sets.gather(groups).into_iter().map(joined).collect()
+    sets.gather(groups).into_iter().map(Group::joined).collect()
 }
 
 pub(super) struct Finder<'a> {
-    mask: &'a Bitmap,
+    pub mask: &'a Bitmap,
     walls: Walls,
     /// The height of most of the text, in pixels.
     pub body_height: i32,
@@ -181,7 +177,7 @@ impl<'a> Finder<'a> {
         let mut finder = Self { mask: &segments.mask, walls: Walls::new(segments), body_height: USUAL_HEIGHT };
         let words = finder.words(segments.blobs.iter().copied().filter(|blob| blob.pixels > 2).collect());
         finder.body_height = body_height(&words);
-        let lines = finder.lines(words);
+        let lines = finder.lines(words.into_iter().flat_map(|word| finder.without_guides(word)).collect());
         (finder, lines)
     }
 
@@ -194,6 +190,20 @@ impl<'a> Finder<'a> {
             }
         }
         words
+    }
+
+    /// Takes out indent guides, carets and dividers: hairlines taller than any glyph near them.
+    fn without_guides(&self, word: Group) -> Vec<Group> {
+        let is_hairline = |blob: &Blob| blob.rect.width * 7 <= blob.rect.height;
+        let tallest =
+            word.blobs.iter().filter(|blob| !is_hairline(blob)).map(|blob| blob.rect.height).max().unwrap_or(0);
+        let is_guide =
+            |blob: &Blob| is_hairline(blob) && 10 * blob.rect.height > (16 * tallest).max(15 * self.body_height);
+        if word.blobs.iter().any(is_guide) {
+            self.words(word.blobs.into_iter().filter(|blob| !is_guide(blob)).collect())
+        } else {
+            vec![word]
+        }
     }
 
     fn lines(&self, mut groups: Vec<Group>) -> Vec<Group> {
@@ -225,7 +235,7 @@ impl<'a> Finder<'a> {
                 return Some((group, rect));
             }
             let is_rule = group.blobs.len() == 1 && rect.width > 2 * body && rect.height <= 3;
-            if rect.width.max(rect.height) * 5 < body || is_rule {
+            if rect.width.max(rect.height) * 4 < body || is_rule || group.contrast() < FAINTEST_MARK {
                 return None;
             }
             let on_row = |row: &Rect| row.grown(0, 1).overlap_y(rect) >= rect.height;

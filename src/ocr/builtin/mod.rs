@@ -6,13 +6,16 @@
 mod blocks;
 mod contest;
 mod crop;
+mod decode;
 mod level;
 mod lines;
 mod network;
 mod pairs;
 mod pitch;
 mod rows;
+mod spelling;
 mod stencil;
+mod tilt;
 mod turned;
 
 use image::RgbImage;

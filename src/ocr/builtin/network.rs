@@ -8,18 +8,12 @@ use rten_tensor::{NdTensor, NdTensorView, prelude::*};
 
 use super::{
     crop::{Crop, FRAME, HEIGHT},
+    decode::{Spike, WIDE_CLASS, decode},
     pairs::{self, Guess},
+    spelling::{self, Name},
 };
 use crate::{Error, ErrorKind};
 
-/// Stands for a symbol that is no character.
-pub(super) const ICON: char = '\u{FFFC}';
-/// Stands for a letter of a script that the recogniser does not cover.
-pub(super) const FOREIGN: char = '\u{FFFD}';
-
-/// The first head's classes are blank, printable ASCII, `ICON`, `FOREIGN`, and `WIDE`, which the second head names.
-const WIDE: usize = 98;
-const CLASSES: usize = WIDE + 1;
 const CHANNELS: usize = 192;
 /// Pixels of a crop to one output of the first head.
 const STEP: usize = 2;
@@ -39,12 +33,13 @@ pub(super) struct Letter {
     pub bold: bool,
 }
 
-/// A letter that the second head has still to name.
-struct Wide {
-    line: usize,
-    position: usize,
-    /// The features of the three frames around its centre.
-    context: Vec<f32>,
+/// What the first head saw in one crop.
+struct Line {
+    spikes: Vec<Spike>,
+    /// For each spike, whether it is monospaced and whether bold.
+    styles: Vec<[bool; 2]>,
+    /// For each spike that may be wide: its index, and the features of the three frames around its centre.
+    wide: Vec<(usize, Vec<f32>)>,
 }
 
 pub(super) struct Network {
@@ -65,32 +60,6 @@ fn matrix(value: Value) -> Result<Vec<f32>, Error> {
     Ok(NdTensor::<f32, 2>::try_from(value).map_err(failed)?.into_data())
 }
 
-/// Greedy CTC over one line's steps: (class, step of its centre, confidence).
-fn decode(steps: &[[f32; CLASSES]]) -> Vec<(usize, f32, f32)> {
-    let likeliest = |step: &[f32; CLASSES]| {
-        if step[0] > 0.5 { 0 } else { (0..CLASSES).max_by(|&a, &b| step[a].total_cmp(&step[b])).unwrap_or(0) }
-    };
-    let best: Vec<usize> = steps.iter().map(likeliest).collect();
-    let (mut letters, mut start) = (Vec::<(usize, f32, f32)>::new(), 0);
-    for run in best.chunk_by(|a, b| a == b) {
-        let (class, end) = (run[0], start + run.len());
-        if class != 0 {
-            let around = start.saturating_sub(1)..(end + 1).min(steps.len());
-            let mass: f32 = around.clone().map(|at| steps[at][class]).sum();
-            let center = around.clone().map(|at| (at as f32 + 0.5) * steps[at][class]).sum::<f32>() / mass;
-            // Blank beside a letter is doubt about where it is, not what it is.
-            let peak = steps[start..end].iter().max_by(|a, b| a[class].total_cmp(&b[class])).unwrap_or(&steps[start]);
-            let absent: f32 = around.map(|at| 1.0 - steps[at][class]).product();
-            letters.push((class, center, (peak[class] / (1.0 - peak[0])).min(1.0 - absent).min(1.0)));
-        } else if let Some(last) = letters.last_mut().filter(|_| run.len() > 2) {
-            // A letter that was nearly read here counts against the one before.
-            last.2 *= steps[start + 1..end - 1].iter().map(|step| (step[0] + step[1]).min(1.0)).fold(1.0, f32::min);
-        }
-        start = end;
-    }
-    letters
-}
-
 impl Network {
     pub fn new() -> Result<Self, Error> {
         Ok(Self { reader: load(include_bytes!("../../../models/reader.onnx"))?, namer: OnceLock::new() })
@@ -108,16 +77,31 @@ impl Network {
             })
             .collect();
         let read: Vec<_> = strips.par_iter().map(|strip| self.read_strip(strip)).collect::<Result<_, _>>()?;
-        let (mut lines, mut wides) = (Vec::new(), Vec::new());
-        for (strip_lines, strip_wides) in read {
-            wides.extend(strip_wides.into_iter().map(|wide| Wide { line: wide.line + lines.len(), ..wide }));
-            lines.extend(strip_lines);
-        }
-        self.name(&wides, &mut lines)?;
-        Ok(lines)
+        let lines: Vec<Line> = read.into_iter().flatten().collect();
+        let mut guesses = self.guess_names(&lines)?.into_iter();
+        let alphabet = self.namer.get().map_or(&[][..], |namer| &namer.1);
+        let spell = |(line, crop): (&Line, &Crop)| {
+            let mut names: Vec<Name> = vec![None; line.spikes.len()];
+            for word in line.wide.chunk_by(|a, b| a.0 + 1 == b.0) {
+                let options: Vec<_> = guesses.by_ref().take(word.len()).collect();
+                for (wide, chosen) in word.iter().zip(pairs::choose(&options)) {
+                    names[wide.0] = Some((alphabet[chosen.class], chosen.probability));
+                }
+            }
+            let letter =
+                |(((character, confidence), spike), &[monospaced, bold]): (((char, f32), &Spike), &[bool; 2])| Letter {
+                    character,
+                    x: crop.picture_x(spike.center * STEP as f32),
+                    confidence,
+                    monospaced,
+                    bold,
+                };
+            spelling::choose(&line.spikes, &names).into_iter().zip(&line.spikes).zip(&line.styles).map(letter).collect()
+        };
+        Ok(lines.iter().zip(crops).map(spell).collect())
     }
 
-    fn read_strip(&self, crops: &[Crop]) -> Result<(Vec<Vec<Letter>>, Vec<Wide>), Error> {
+    fn read_strip(&self, crops: &[Crop]) -> Result<Vec<Line>, Error> {
         let width = GAP + crops.iter().map(|crop| crop.width + GAP).sum::<usize>();
         let (mut strip, mut mask, mut starts) = (vec![0.0f32; HEIGHT * width], vec![0.0f32; width / FRAME], vec![GAP]);
         for (index, crop) in crops.iter().enumerate() {
@@ -137,32 +121,26 @@ impl Network {
         let [features, classes, styles] = outputs.map_err(failed)?.map(matrix);
         let (features, classes, styles) = (features?, classes?, styles?);
 
-        let (mut lines, mut wides) = (Vec::new(), Vec::new());
-        for (line, (crop, start)) in crops.iter().zip(starts).enumerate() {
-            let mut letters = Vec::new();
-            for (class, center, confidence) in decode(&classes.as_chunks().0[start / STEP..][..crop.width / STEP]) {
-                let step = start / STEP + center as usize;
-                if class == WIDE {
-                    let context = features[(step * STEP / FRAME - 1) * CHANNELS..][..3 * CHANNELS].to_vec();
-                    wides.push(Wide { line, position: letters.len(), context });
-                }
-                let character = match class {
-                    1..=95 => char::from(class as u8 + 31),
-                    96 => ICON,
-                    _ => FOREIGN,
-                };
-                let (x, monospaced, bold) =
-                    (crop.picture_x(center * STEP as f32), styles[2 * step] > 0.0, styles[2 * step + 1] > 0.0);
-                letters.push(Letter { character, x, confidence, monospaced, bold });
-            }
-            lines.push(letters);
-        }
-        Ok((lines, wides))
+        let line = |(crop, start): (&Crop, usize)| {
+            let spikes = decode(&classes.as_chunks().0[start / STEP..][..crop.width / STEP]);
+            let step = |spike: &Spike| start / STEP + spike.center as usize;
+            let may_be_wide = |(_, spike): &(usize, &Spike)| {
+                spike.options.iter().any(|option| option.0 == WIDE_CLASS && option.1 > 0.05)
+            };
+            let context =
+                |(at, spike)| (at, features[(step(spike) * STEP / FRAME - 1) * CHANNELS..][..3 * CHANNELS].to_vec());
+            let wide = spikes.iter().enumerate().filter(may_be_wide).map(context).collect();
+            let styles = spikes.iter().map(|spike| [0, 1].map(|style| styles[2 * step(spike) + style] > 0.0)).collect();
+            Line { spikes, styles, wide }
+        };
+        Ok(crops.iter().zip(starts).map(line).collect())
     }
 
-    fn name(&self, wides: &[Wide], lines: &mut [Vec<Letter>]) -> Result<(), Error> {
-        if wides.is_empty() {
-            return Ok(());
+    /// The second head's guesses for every spike that may be wide, in order.
+    fn guess_names(&self, lines: &[Line]) -> Result<Vec<Vec<Guess>>, Error> {
+        let contexts: Vec<&[f32]> = lines.iter().flat_map(|line| &line.wide).map(|wide| wide.1.as_slice()).collect();
+        if contexts.is_empty() {
+            return Ok(Vec::new());
         }
         // Not `get_or_init`: loading runs on rayon, which may hand this thread another image that then waits for itself.
         let (namer, alphabet) = match self.namer.get() {
@@ -172,22 +150,12 @@ impl Network {
                 self.namer.get_or_init(|| (namer, include_str!("../../../models/alphabet.txt").chars().collect()))
             }
         };
-        let guess = |wides: &[Wide]| -> Result<Vec<Vec<Guess>>, Error> {
-            let context: Vec<f32> = wides.iter().flat_map(|wide| &wide.context).copied().collect();
-            let context = NdTensorView::from_data([wides.len(), 3 * CHANNELS], context.as_slice());
-            let names = matrix(namer.run_one(context.into(), None).map_err(failed)?)?;
+        let guess = |contexts: &[&[f32]]| -> Result<Vec<Vec<Guess>>, Error> {
+            let joined = contexts.concat();
+            let input = NdTensorView::from_data([contexts.len(), 3 * CHANNELS], joined.as_slice());
+            let names = matrix(namer.run_one(input.into(), None).map_err(failed)?)?;
             Ok(names.chunks(alphabet.len()).map(pairs::likeliest).collect())
         };
-        let guesses: Vec<_> = wides.par_chunks(96).map(guess).collect::<Result<_, _>>()?;
-        let mut guesses = guesses.into_iter().flatten();
-        for word in wides.chunk_by(|a, b| a.line == b.line && a.position + 1 == b.position) {
-            let options: Vec<_> = guesses.by_ref().take(word.len()).collect();
-            for (wide, chosen) in word.iter().zip(pairs::choose(&options)) {
-                let letter = &mut lines[wide.line][wide.position];
-                (letter.character, letter.confidence) =
-                    (alphabet[chosen.class], letter.confidence * chosen.probability);
-            }
-        }
-        Ok(())
+        Ok(contexts.par_chunks(96).map(guess).collect::<Result<Vec<_>, _>>()?.concat())
     }
 }

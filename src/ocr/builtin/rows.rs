@@ -38,10 +38,10 @@ fn valley(group: &Group, mask: &Bitmap) -> Option<i32> {
     deep.then_some(y + 1)
 }
 
-/// The blobs above and below a valley, if the group has one.
-pub(super) fn split(group: &Group, mask: &Bitmap) -> Option<[Vec<Blob>; 2]> {
+/// The blobs above a valley, those below it, and an icon that stands beside both, if the group has a valley.
+pub(super) fn split(group: &Group, mask: &Bitmap) -> Option<[Vec<Blob>; 3]> {
     let cut = valley(group, mask)?;
-    let mut parts = [Vec::new(), Vec::new()];
+    let mut parts = [Vec::new(), Vec::new(), Vec::new()];
     for &blob in &group.blobs {
         let Rect { x, y, .. } = blob.rect;
         let halves = [
@@ -52,11 +52,20 @@ pub(super) fn split(group: &Group, mask: &Bitmap) -> Option<[Vec<Blob>; 2]> {
             parts[usize::from(halves[1].height > halves[0].height)].push(blob);
             continue;
         }
+        let is_square = 2 * (blob.rect.width - blob.rect.height).abs() < blob.rect.height;
+        if is_square
+            && (x == group.rect.x || blob.rect.right() == group.rect.right())
+            && parts[2].is_empty()
+            && group.blobs.len() > 2
+        {
+            parts[2].push(blob);
+            continue;
+        }
         for (part, half) in parts.iter_mut().zip(halves) {
-            part.extend(mask.extent(half).map(|edges| Blob { rect: ink_box(edges), pixels: mask.count(half) }));
+            part.extend(mask.extent(half).map(|edges| Blob { rect: ink_box(edges), pixels: mask.count(half), ..blob }));
         }
     }
     let shrinks =
         |part: &Vec<Blob>| Rect::around(part.iter().map(|b| b.rect)).is_some_and(|r| r.height < group.rect.height);
-    parts.iter().all(shrinks).then_some(parts)
+    parts[..2].iter().all(shrinks).then_some(parts)
 }

@@ -34,7 +34,7 @@ impl<'a> Cutter<'a> {
     }
 
     /// Whether the pieces of an edge, with any box in front of them, run from one side of `area` to the other.
-    fn spans(&self, pieces: &mut [Rect], area: Rect, covers: &[Rect]) -> bool {
+    fn spans(&self, pieces: &mut [Rect], area: Rect, covers: &[Rect], least_percent: i32) -> bool {
         let covered = |pieces: &mut [Rect]| {
             pieces.sort_unstable_by_key(|piece| piece.x);
             let add = |(total, end): (i32, i32), piece: &Rect| {
@@ -49,12 +49,12 @@ impl<'a> Cutter<'a> {
         let total = covered(&mut hiding.chain(&*pieces).copied().collect::<Vec<_>>()).0;
         // An open tab breaks the edge below it, and a scroll bar stops it short.
         let reaches = near.min(far) <= self.scene.ems(0.5)
-            && (near.max(far) <= self.scene.ems(1.6) || 10 * seen >= 8 * area.width);
-        reaches && 4 * seen >= area.width && 100 * total >= 78 * area.width
+            && (near.max(far) <= self.scene.ems(1.6) || 10 * seen >= 7 * area.width);
+        reaches && 4 * seen >= area.width && 100 * total >= least_percent * area.width
     }
 
     /// The strips between the edges that cross `area`. `turn` is the identity for horizontal cuts.
-    fn strips(&self, area: Rect, turn: fn(Rect) -> Rect) -> Vec<Strip> {
+    fn strips(&self, area: Rect, turn: fn(Rect) -> Rect, least_percent: i32) -> Vec<Strip> {
         let (turned, thinnest) = (turn(area), self.scene.ems(0.6).max(5));
         let mut pieces: Vec<Rect> = self.edges.rects_touching(area).map(|edge| turn(edge.intersection(area))).collect();
         pieces.retain(|piece| piece.height == 1 && piece.width > 1);
@@ -71,7 +71,7 @@ impl<'a> Cutter<'a> {
             let y = level[0].y + 1;
             if y - cuts[cuts.len() - 1] >= thinnest
                 && turned.bottom() - y >= thinnest
-                && self.spans(level, turned, &covers)
+                && self.spans(level, turned, &covers, least_percent)
             {
                 cuts.push(y);
             }
@@ -139,18 +139,21 @@ impl<'a> Cutter<'a> {
         joined
     }
 
-    fn cut(&self, area: Rect, depth: usize, panes: &mut Vec<Rect>) {
-        let keep: fn(Rect) -> Rect = |rect| rect;
-        let mut parts: Vec<(Rect, bool)> = Vec::new();
-        if depth < DEEPEST && area.height >= self.scene.ems(LOW) {
-            let rows = self.join_rows(self.strips(area, keep));
-            parts = rows.iter().map(|strip| (strip.rect, strip.is_list)).collect();
-            if rows.len() == 1 && !rows[0].is_list {
-                let columns = self.join_gutters(self.strips(area, Rect::transposed));
-                parts = columns.iter().map(|strip| (strip.rect.transposed(), false)).collect();
-            }
+    /// The parts of `area` after one round of cuts, each with whether it is a list.
+    fn divide(&self, area: Rect, least_percent: i32) -> Vec<(Rect, bool)> {
+        let rows = self.join_rows(self.strips(area, |rect| rect, least_percent));
+        if rows.len() > 1 || rows[0].is_list {
+            return rows.iter().map(|strip| (strip.rect, strip.is_list)).collect();
         }
-        if parts.len() < 2 {
+        let columns = self.join_gutters(self.strips(area, Rect::transposed, least_percent));
+        columns.iter().map(|strip| (strip.rect.transposed(), false)).collect()
+    }
+
+    fn cut(&self, area: Rect, depth: usize, panes: &mut Vec<Rect>) {
+        // Edges that cross all of the area come before those that cross most of it.
+        let tries = [97, 70].into_iter().filter(|_| depth < DEEPEST && area.height >= self.scene.ems(LOW));
+        let parts = tries.map(|percent| self.divide(area, percent)).find(|parts| parts.len() > 1).unwrap_or_default();
+        if parts.is_empty() {
             panes.extend((depth > 0).then_some(area));
             return;
         }
