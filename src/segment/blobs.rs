@@ -77,7 +77,7 @@ fn rules_of(rect: Rect, mut straight: Straight) -> Straight {
 
 fn contrast(pixels: &RgbImage, area: Rect) -> u8 {
     let sampled =
-        rows(pixels, Rect { width: area.width.min(64) + 1, ..area }).step_by(area.height as usize / 4 + 1).flatten();
+        rows(pixels, Rect { width: area.width.min(64) + 1, ..area }).step_by(area.height as usize / 9 + 1).flatten();
     let range = |(low, high): ([u8; 3], [u8; 3]), pixel: &[u8; 3]| {
         (from_fn(|i| low[i].min(pixel[i])), from_fn(|i| high[i].max(pixel[i])))
     };
@@ -136,6 +136,12 @@ pub(super) fn find(pixels: &RgbImage, mut edges: Edges, boundaries: &[Rect]) -> 
         let joins_two = |ends: Rect| 3 * ends.height >= 2 * rect.height.max(5);
         match rect.width.max(rect.height) {
             ..=4 => all_ends.count(rect.grown(2, 2)) > 0,
+            _ if count <= 3 * (rect.width + rect.height)
+                && rect.width.min(rect.height) > 3
+                && down_ends.count(rect.grown(1, 1)) > 0 =>
+            {
+                true
+            }
             _ => count <= 5 * (rect.width + rect.height) && open_ends.extent(rect.grown(2, 2)).is_some_and(joins_two),
         }
     };

@@ -13,6 +13,8 @@ const SHARP: u8 = 11;
 const FAINT: u8 = 2;
 /// JPEG ringing stays below this share of the edge that causes it.
 const RINGING: f32 = 0.22;
+/// In a lossless picture only the outer fringe of anti-aliasing is dropped, so dim text beside bright text survives.
+const FRINGE: f32 = 0.13;
 
 /// A set bit means that the pixel differs from its neighbour below (`horizontal`) or to the right (`vertical`).
 pub(super) struct Edges {
@@ -71,6 +73,19 @@ fn bits_above(steps: [u8; TILE], threshold: u8) -> u64 {
     u64::from_le_bytes(steps.map(|step| u8::from(step > threshold))).wrapping_mul(0x0102_0408_1020_4080) >> 56
 }
 
+/// Whether strong edges are surrounded by tiny steps, as after JPEG or rescaling.
+fn is_noisy(pixels: &RgbImage, strongest: &[u8], columns: usize) -> bool {
+    let strong_tiles = strongest.iter().enumerate().filter(|&(_, &step)| step > 60).step_by(strongest.len() / 8000 + 1);
+    let row_of = |tile: usize| (tile / columns * TILE + tile % TILE).min(pixels.height() as usize - 1);
+    let steps = strong_tiles
+        .filter_map(|(tile, _)| RowSteps::new(pixels, row_of(tile)).tile(tile % columns))
+        .flatten()
+        .flatten();
+    let (tiny, none) = steps
+        .fold((0, 0), |(tiny, none), step| (tiny + u32::from((1..=6).contains(&step)), none + u32::from(step == 0)));
+    2 * tiny > none
+}
+
 /// The edges sharp enough to be ink, and all edges however faint.
 pub(super) fn find(pixels: &RgbImage) -> [Edges; 2] {
     let (width, height) = (pixels.width() as usize, pixels.height() as usize);
@@ -88,6 +103,8 @@ pub(super) fn find(pixels: &RgbImage) -> [Edges; 2] {
         }
     });
 
+    let floor = if is_noisy(pixels, &strongest, columns) { RINGING } else { FRINGE };
+
     let blank = Bitmap::new(Rect::of_size(pixels.dimensions()));
     let band_words = TILE * blank.stride;
     let stride = blank.stride;
@@ -100,7 +117,7 @@ pub(super) fn find(pixels: &RgbImage) -> [Edges; 2] {
         for column in (0..columns).filter(|column| strongest[band * columns + column] > FAINT) {
             let around = |at: usize, count: usize| at.saturating_sub(1)..(at + 2).min(count);
             let nearby = around(band, rows).flat_map(|row| &strongest[row * columns..][around(column, columns)]);
-            let threshold = SHARP.max((f32::from(nearby.copied().max().unwrap_or(0)) * RINGING) as u8);
+            let threshold = SHARP.max((f32::from(nearby.copied().max().unwrap_or(0)) * floor) as u8);
             for (y, row) in band_rows.iter().enumerate() {
                 if let Some([down, right]) = row.tile(column) {
                     let (word, shift) = (y * stride + column / 8, column % 8 * TILE);

@@ -108,7 +108,13 @@ pub(super) fn find(scene: &Scene, blocks: &[Block], charts: &[Rect]) -> Vec<Anno
             && text
                 .touching(rect)
                 .any(|index| rect.contains(blocks[index].rect) && blocks[index].color.difference(color) < 50);
-        if is_loop(scene, rect, &points) && !is_button {
+        // A ring in a logo or a picture is no annotation.
+        let holds_text = || text.touching(rect).next().is_some();
+        let is_boxy = || {
+            2 * points.iter().filter(|&&(_, y)| y <= rect.y + 1).count() > rect.width as usize
+                && 10 * i64::from(stroke.pixels) < 3 * rect.area()
+        };
+        if is_loop(scene, rect, &points) && !is_button && (holds_text() || is_boxy()) {
             found.push(Annotation { rect, kind: AnnotationKind::Box, color, text: enclosed(blocks, &text, rect) });
         } else if let Some((tip, heading)) = arrow_tip(scene, &points) {
             let ahead = |ems: f32| {

@@ -11,12 +11,14 @@ use crate::{
 };
 
 /// The ink of an area, summed so that areas can be pooled.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Ink {
     /// Differences from the background. Anti-aliasing, ClearType and JPEG spread ink about, but keep this direction.
     sum: [f32; 3],
-    /// The pixel that is furthest from the background in brightness, and how far.
+    /// The pixel that is furthest from the background in brightness, and how far, in hundredths of a level.
     peak: (i32, Color),
+    /// How many pixels lie at each distance from the background, in steps of four levels.
+    distances: [u32; 64],
 }
 
 fn weight(difference: [f32; 3]) -> f32 {
@@ -25,22 +27,43 @@ fn weight(difference: [f32; 3]) -> f32 {
 
 impl Ink {
     fn of(pixels: &RgbImage, area: Rect, background: Color) -> Self {
-        let (mut sum, mut peak) = ([0i64; 3], (0, background));
+        let (mut sum, mut peak, mut distances) = ([0i64; 3], (0, background), [0; 64]);
         for color in colors_in(pixels, area).filter(|&color| color != background) {
             let [r, g, b] = std::array::from_fn(|i| i32::from(color.0[i]) - i32::from(background.0[i]));
             sum = [sum[0] + i64::from(r), sum[1] + i64::from(g), sum[2] + i64::from(b)];
-            peak = peak.max((30 * r.abs() + 55 * g.abs() + 15 * b.abs(), color));
+            let distance = 30 * r.abs() + 55 * g.abs() + 15 * b.abs();
+            distances[distance as usize / 400] += 1;
+            if distance > peak.0 {
+                peak = (distance, color);
+            }
         }
-        Self { sum: sum.map(|total| total as f32), peak }
+        Self { sum: sum.map(|total| total as f32), peak, distances }
     }
 
     fn pooled(self, other: Self) -> Self {
-        Self { sum: std::array::from_fn(|i| self.sum[i] + other.sum[i]), peak: self.peak.max(other.peak) }
+        Self {
+            sum: std::array::from_fn(|i| self.sum[i] + other.sum[i]),
+            peak: self.peak.max(other.peak),
+            distances: std::array::from_fn(|i| self.distances[i] + other.distances[i]),
+        }
     }
 
-    /// The direction of the sum, as far out as the peak.
+    /// How far full ink lies from the background. JPEG overshoots it, and shows itself by many pixels that are barely off.
+    fn depth(self) -> f32 {
+        let solid: u32 = self.distances[self.peak.0 as usize / 800..].iter().sum();
+        let mut beyond = if self.distances[..3].iter().sum::<u32>() > solid {
+            solid / 9
+        } else {
+            return self.peak.0 as f32 / 100.0;
+        };
+        let level =
+            self.distances.iter().rposition(|&count| beyond.checked_sub(count).map(|rest| beyond = rest).is_none());
+        (4.0 * level.unwrap_or(0) as f32 + 2.0).min(self.peak.0 as f32 / 100.0)
+    }
+
+    /// The direction of the sum, as far out as full ink.
     fn color(self, background: Color) -> Color {
-        let scale = self.peak.0 as f32 / 100.0 / weight(self.sum).max(1.0);
+        let scale = self.depth() / weight(self.sum).max(1.0);
         let estimate = Color(std::array::from_fn(|i| (f32::from(background.0[i]) + scale * self.sum[i]).round() as u8));
         if estimate.difference(self.peak.1) <= 12 { self.peak.1 } else { estimate }
     }

@@ -28,6 +28,13 @@ pub(super) fn store(scene: Scene, mut unread: Vec<Unread>, evidence: &mut Eviden
     let regions = Grid::new(
         evidence.layout.regions.iter().map(|region| region.rect).chain(evidence.tables.iter().map(|table| table.rect)),
     );
+    let is_pen_stroke = |rect: Rect| {
+        evidence
+            .annotations
+            .iter()
+            .any(|drawn| drawn.rect.grown(2, 2).contains(rect) && !drawn.rect.grown(-10, -10).intersects(rect))
+    };
+    lines.retain(|line| !is_pen_stroke(line.rect));
     lines.retain(|line| line.rect.width.max(line.rect.height) >= scene.ems(2.0) && !is_within(line.rect, &in_pictures));
     shapes.retain(|shape| {
         let rect = shape.rect;
@@ -49,7 +56,8 @@ pub(super) fn store(scene: Scene, mut unread: Vec<Unread>, evidence: &mut Eviden
         let rect = unread.rect;
         // A frame round text that was read is no icon.
         let frames_text = text.rects_touching(rect).any(|block| block.share_inside(rect) > 0.8);
-        let is_text = matches!(unread.reason, UnreadReason::UnknownScript | UnreadReason::TextTooSmall);
+        let is_text = unread.reason == UnreadReason::UnknownScript
+            || unread.reason != UnreadReason::Icon && rect.height < scene.ems(2.0) && !is_within(rect, &in_pictures);
         is_text && rect.width > 3 * rect.height
             || !frames_text
                 && !is_within(rect, &explained)

@@ -11,6 +11,7 @@ mod order;
 mod pictures;
 mod regions;
 mod scene;
+mod strays;
 mod tables;
 
 use image::RgbImage;
@@ -40,8 +41,9 @@ fn without_text_strokes(mut scan: Scan, reading: &Reading) -> Scan {
 /// Fills in all of `evidence` that depends on the text. Each step claims blocks, so the surest go first.
 pub(crate) fn assemble(pixels: &RgbImage, segments: &Segments, scan: Scan, reading: Reading, evidence: &mut Evidence) {
     let scan = without_text_strokes(scan, &reading);
-    let Reading { mut blocks, unread } = reading;
+    let Reading { mut blocks, mut unread } = reading;
     let em = scene::usual_font_size(&blocks).unwrap_or(DEFAULT_EM);
+    strays::remove(&mut blocks, &mut unread, em);
     let mut scene =
         Scene { pixels, segments, scan, bounds: Rect::of_size(pixels.dimensions()), em, regions: Vec::new() };
     blocks.par_iter_mut().for_each(|block| ink::measure_roughly(pixels, block));

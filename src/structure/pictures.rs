@@ -88,7 +88,25 @@ fn busy_areas(scene: &Scene, faint: &Bitmap, sharp: &Bitmap) -> Vec<Rect> {
             .extent(around.grown(side / 2, side / 2))
             .filter(|_| sharp.count(around) > 2 * (around.width + around.height))
     };
-    clusters.into_iter().filter_map(area).collect()
+    let parted = |area: Rect| {
+        bands(sharp, area, side / 2, |rect| rect)
+            .into_iter()
+            .flat_map(|band| bands(sharp, band, side / 2, Rect::transposed))
+    };
+    clusters.into_iter().filter_map(area).flat_map(parted).collect()
+}
+
+/// `area` split at runs of at least `gap` rows without an edge; with `turn` a transposition, at columns.
+fn bands(edges: &Bitmap, area: Rect, gap: i32, turn: fn(Rect) -> Rect) -> Vec<Rect> {
+    let turned = turn(area);
+    let inked: Vec<Rect> = (turned.y..turned.bottom())
+        .map(|y| Rect { y, height: 1, ..turned })
+        .filter(|&row| edges.count(turn(row)) > 0)
+        .collect();
+    inked
+        .chunk_by(|a, b| b.y - a.y <= gap)
+        .filter_map(|rows| edges.extent(turn(rows[0].union(rows[rows.len() - 1]))))
+        .collect()
 }
 
 /// The pictures, and a sentence on the background if it is a gradient. `known` boxes are something else.

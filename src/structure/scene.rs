@@ -7,7 +7,7 @@ use image::RgbImage;
 use crate::{
     evidence::{Block, Rect, Region},
     scan::Scan,
-    segment::Segments,
+    segment::{Grid, Segments},
 };
 
 pub(super) struct Scene<'a> {
@@ -91,4 +91,18 @@ pub(super) fn part(block: &Block, characters: Range<usize>) -> Option<Block> {
     let glyphs = block.glyphs[first..=last].to_vec();
     let own = Block::from_glyphs(Rect::around(glyphs.iter().map(|glyph| glyph.rect))?, glyphs);
     Some(Block { text: own.text, rect: own.rect, glyphs: own.glyphs, confidence: own.confidence, ..block.clone() })
+}
+
+/// Cells and tabs share a side with boxes of their own height or width.
+pub(super) fn is_tiled(panels: &Grid, rect: Rect) -> bool {
+    let adjoins = |other: Rect| {
+        let stacked = (other.x - rect.x).abs() <= 2
+            && (other.width - rect.width).abs() <= 3
+            && other.overlap_y(rect) < rect.height / 4;
+        let abreast = (other.y - rect.y).abs() <= 2
+            && (other.height - rect.height).abs() <= 3
+            && other.overlap_x(rect) < rect.width / 4;
+        stacked || abreast
+    };
+    panels.rects_touching(rect.grown(3, 3)).filter(|&other| adjoins(other)).count() >= 2
 }

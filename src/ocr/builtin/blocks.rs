@@ -7,6 +7,7 @@ use super::{
     network::Letter,
     pitch,
     spelling::{FOREIGN, ICON},
+    tidy::tidy,
 };
 use crate::{
     evidence::{Block, Glyph, Mark, Rect, Unread, UnreadReason},
@@ -36,7 +37,8 @@ fn ink_between(group: &Group, left: f32, right: f32) -> Option<Rect> {
 
 fn block(letters: &[Letter], rect: Rect) -> Block {
     let latin = || letters.iter().filter(|letter| letter.character.is_ascii_graphic());
-    let monospaced = 3 * latin().filter(|letter| letter.monospaced).count() > 2 * latin().count();
+    let looks_monospaced = 3 * latin().filter(|letter| letter.monospaced).count() > 2 * latin().count();
+    let monospaced = pitch::keeps_to_a_grid(letters).unwrap_or(looks_monospaced);
     let mut letters = letters.to_vec();
     letters.dedup_by(|a, b| a.character == ' ' && b.character == ' ');
     let letters = if monospaced { pitch::respaced(&letters).unwrap_or(letters) } else { letters };
@@ -75,7 +77,7 @@ fn doubt(pixels: &RgbImage, letters: &[Letter], rect: Rect, body_height: i32) ->
         Some(UnreadReason::UnknownScript)
     } else if confidence >= needed && 2 * foreign < count {
         None
-    } else if rect.width < 5 * rect.height / 2 {
+    } else if rect.width < 5 * rect.height / 2 || count < 3 || rect.height < 4 {
         Some(UnreadReason::Icon)
     } else if rect.height < SMALL_PRINT {
         Some(UnreadReason::TextTooSmall)
@@ -99,6 +101,7 @@ fn settle_lone_stroke(group: &Group, letters: &mut [Letter], body_height: i32) {
 /// What `letters` say about `group`.
 pub(super) fn interpret(pixels: &RgbImage, group: &Group, mut letters: Vec<Letter>, body_height: i32) -> Reading {
     settle_lone_stroke(group, &mut letters, body_height);
+    tidy(&mut letters);
     let mut reading = Reading::default();
     let is_large = |rect: Rect| 3 * rect.width.min(rect.height) >= 2 * body_height;
     if letters.is_empty() && is_large(group.rect) {

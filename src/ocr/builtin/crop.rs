@@ -3,18 +3,21 @@
 
 use image::RgbImage;
 
-use super::tilt::Tilt;
+use super::{
+    backdrop::{Stretch, stretches},
+    tilt::Tilt,
+};
 use crate::{
     evidence::{Color, Rect},
-    segment::sample::{background_of, color_at, rows},
+    segment::sample::rows,
 };
 
 pub(super) const HEIGHT: usize = 20;
 /// Pixels of a crop to one frame of the network.
 pub(super) const FRAME: usize = 4;
 const SIDE_PADDING: usize = 4;
-/// A smaller change of colour behind the text, in any channel, is noise or shading.
-const BACKGROUND_STEP: u8 = 16;
+/// A stretch with less contrast, of 255, may hold only noise, so it is not brought up to full strength.
+const FAINTEST_INK: f32 = 90.0;
 
 pub(super) struct Crop {
     /// `HEIGHT` rows of `width` values from -1 to 1.
@@ -24,25 +27,6 @@ pub(super) struct Crop {
     source: Rect,
     /// Pixels of the picture to one of the crop.
     pixel_size: f32,
-}
-
-/// Stretches of one background along the line, as (first column, colour). A highlight shows above and below the text.
-fn backgrounds(pixels: &RgbImage, area: Rect) -> Vec<(usize, Color)> {
-    let mut stretches = vec![(0, background_of(pixels, area))];
-    let agreed: Vec<Option<Color>> = (area.x..area.right())
-        .map(|x| {
-            let (above, below) = (color_at(pixels, x, area.y - 1), color_at(pixels, x, area.bottom()));
-            (above.difference(below) <= BACKGROUND_STEP / 2).then_some(above)
-        })
-        .collect();
-    for (column, window) in agreed.windows((area.height as usize / 3).max(3)).enumerate() {
-        let current = stretches[stretches.len() - 1].1;
-        let Some(color) = window[0].filter(|color| color.difference(current) > BACKGROUND_STEP) else { continue };
-        if window.iter().all(|other| other.is_some_and(|other| other.difference(color) <= BACKGROUND_STEP / 2)) {
-            stretches.push((column, color));
-        }
-    }
-    stretches
 }
 
 /// The distance of `pixel` from `background`, negative where it is darker.
@@ -77,20 +61,28 @@ impl Crop {
     pub fn level(pixels: &RgbImage, ink: Rect) -> Self {
         let source = ink.grown(1, 0).intersection(Rect::of_size(pixels.dimensions()));
         let (columns, height) = (source.width as usize, source.height as usize);
-        let stretches = backgrounds(pixels, source);
-        let ends = stretches.iter().skip(1).map(|stretch| stretch.0).chain([columns]);
+        let stretches = stretches(pixels, source);
         let mut plane = vec![0.0; columns * height];
-        for (&(start, background), end) in stretches.iter().zip(ends) {
-            let mut skew = 0.0;
-            for (out, row) in plane.chunks_mut(columns).zip(rows(pixels, source)) {
-                for (out, &pixel) in out[start..end].iter_mut().zip(&row[start..end]) {
-                    *out = signed_distance(pixel, background);
-                    skew += *out * out.abs();
+        for Stretch { columns: span, background } in &stretches {
+            let (mut skew, mut strongest) = (0.0, 0.0f32);
+            for (y, (out, row)) in plane.chunks_mut(columns).zip(rows(pixels, source)).enumerate() {
+                let out = &mut out[span.clone()];
+                out.iter_mut()
+                    .zip(&row[span.clone()])
+                    .for_each(|(out, &pixel)| *out = signed_distance(pixel, *background));
+                // The box may reach past the top or bottom of a highlight.
+                let at_rim = y.min(height - 1 - y) <= height / 5;
+                if at_rim
+                    && stretches.len() > 1
+                    && 10 * out.iter().filter(|value| value.abs() > 12.0).count() > 9 * out.len()
+                {
+                    out.fill(0.0);
                 }
+                skew += out.iter().map(|value| value * value.abs()).sum::<f32>();
+                strongest = out.iter().fold(strongest, |strongest, value| strongest.max(value.abs()));
             }
-            if skew < 0.0 {
-                plane.chunks_mut(columns).flat_map(|row| &mut row[start..end]).for_each(|value| *value = -*value);
-            }
+            let gain = (255.0 / strongest.max(FAINTEST_INK)).copysign(skew);
+            plane.chunks_mut(columns).flat_map(|row| &mut row[span.clone()]).for_each(|value| *value *= gain);
         }
         Self::scaled(&plane, source)
     }

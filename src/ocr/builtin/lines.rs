@@ -35,6 +35,31 @@ impl Group {
         Self { band: Rect { y, height, ..all.rect }, ..all }
     }
 
+    /// The line without the few blobs that stick out above or below the rest, if that makes it clearly lower.
+    fn trimmed(&self) -> Option<Self> {
+        let total: i32 = self.blobs.iter().map(|blob| blob.rect.width).sum();
+        // The least value that a fifth of the line's width reaches.
+        let reached = |value: fn(Rect) -> i32| {
+            let mut rects: Vec<Rect> = self.blobs.iter().map(|blob| blob.rect).collect();
+            rects.sort_unstable_by_key(|&rect| value(rect));
+            let mut remaining = total / 5;
+            rects
+                .into_iter()
+                .find(|rect| {
+                    remaining -= rect.width;
+                    remaining < 0
+                })
+                .map(value)
+        };
+        let (top, bottom) = (reached(|rect| rect.y)?, -reached(|rect| -rect.bottom())?);
+        let band = Rect::from_edges(self.rect.x, top, self.rect.right(), bottom).grown(0, (bottom - top) / 4);
+        let trimmed = Self::of(self.blobs.iter().copied().filter(|blob| band.contains(blob.rect)).collect());
+        let is_line = trimmed.rect.width >= 4 * trimmed.rect.height
+            && trimmed.rect.height >= 7
+            && 2 * trimmed.rect.width > self.rect.width;
+        (is_line && 100 * trimmed.rect.height <= 85 * self.rect.height).then_some(trimmed)
+    }
+
     fn contrast(&self) -> i32 {
         self.blobs.iter().take(16).map(|blob| blob.contrast).max().unwrap_or(0).into()
     }
@@ -61,7 +86,7 @@ impl Walls {
         let upright = segments.boundaries.iter().copied().filter(|edge| edge.height > edge.width);
         // A table's border comes in one piece a cell. Stems of letters, which are still in the mask, are not joined.
         let (stems, pieces): (Vec<Rect>, Vec<Rect>) =
-            upright.partition(|&edge| 2 * segments.mask.count(edge) > edge.height);
+            upright.partition(|&edge| 2 * segments.mask.count(edge.grown(1, 0)) > edge.height);
         let joined = Grid::new(pieces.iter().copied()).clusters(|edge| edge.grown(0, 8)).gather(pieces);
         Self(Grid::new(joined.into_iter().filter_map(Rect::around).chain(stems)))
     }
@@ -115,7 +140,8 @@ fn misfit(host: &Group, guest: &Group, body: i32) -> Option<i32> {
             guest.is_wordlike() && (guest.blobs.len() > 4 || a.height > 3 * b.height && 10 * b.height >= 6 * body);
         let is_mark = !guest.is_wordlike() || 10 * b.height < 6 * body && small_host || b.width <= a.height && !is_word;
         let is_rule = guest.blobs.len() == 1 && b.width > 5 * a.height && gap > 0;
-        let is_piece = gap < 0 && is_mark && a.width <= 2 * a.height && a.height <= 4 * body;
+        let is_inside = host.rect.grown(1, 1).contains(b) && 5 * b.height >= 2 * a.height;
+        let is_piece = is_inside || gap < 0 && is_mark && a.width <= 2 * a.height && a.height <= 4 * body;
         !is_rule && 10 * joint <= 14 * em && (alike || is_piece || is_mark && (small_host || host.is_wordlike()))
     } else if b.center().1 > a.center().1 && guest.is_flat() && (gap > 0 || b.width > em || 10 * a.height >= 6 * body) {
         // An underscore, or a squiggle.
@@ -136,7 +162,9 @@ fn misfit(host: &Group, guest: &Group, body: i32) -> Option<i32> {
     // Specks of noise and scraps of rules are fainter than the text; inside a line, dim punctuation may be too.
     let is_strong =
         guest.contrast() * if joint > a.height + 1 { 3 } else { 6 } >= host.contrast() || 2 * b.height > a.height;
-    (fits && is_strong).then_some(gap.max(0) + 4 * (joint - a.height) + a.height / 3)
+    (fits && is_strong).then_some(
+        gap.max(0) + 4 * (joint - a.height) + a.height / 3 + if 10 * a.height < 6 * body { 3 * body } else { 0 },
+    )
 }
 
 /// Lets each group join the taller neighbour that it fits best.
@@ -247,8 +275,12 @@ impl<'a> Finder<'a> {
         groups.into_iter().filter_map(place).collect()
     }
 
-    /// The lines that are left of a group without its tallest blobs, which may be a frame or a picture.
+    /// The lines that are left of a group without what sticks out of it or, failing that, without its tallest blobs,
+    /// which may be a frame or a picture.
     pub fn regroup(&self, group: &Group) -> Vec<(Group, Rect)> {
+        if let Some(trimmed) = group.trimmed() {
+            return vec![(trimmed.clone(), trimmed.rect)];
+        }
         let tallest = group.blobs.iter().map(|blob| blob.rect.height).max().unwrap_or(0);
         let rest = group.blobs.iter().copied().filter(|blob| 4 * blob.rect.height <= 3 * tallest);
         let mut groups = self.lines(self.words(rest.collect()));

@@ -3,6 +3,7 @@
 //! Level text on a plain background is read at the first look. What is left gets a second look, turned or filtered,
 //! and a new reading replaces the old only where it is worth more.
 
+mod backdrop;
 mod blocks;
 mod contest;
 mod crop;
@@ -15,6 +16,7 @@ mod pitch;
 mod rows;
 mod spelling;
 mod stencil;
+mod tidy;
 mod tilt;
 mod turned;
 

@@ -13,6 +13,23 @@ fn fitted_pitch(letters: &[Letter]) -> Option<f32> {
     (10 * regular.len() >= 8 * steps.len()).then(|| regular.iter().sum::<f32>() / regular.len() as f32)
 }
 
+/// Whether thin and broad letters take the same room; `None` when the line has too few of either to tell.
+pub(super) fn keeps_to_a_grid(letters: &[Letter]) -> Option<bool> {
+    let step = |counts: fn(char) -> bool| {
+        let is_latin = |three: &&[Letter]| three.iter().all(|letter| letter.character.is_ascii());
+        let around = letters
+            .windows(3)
+            .filter(is_latin)
+            .filter(|three| counts(three[1].character) && three[0].character != ' ' && three[2].character != ' ');
+        let steps: Vec<f32> = around.map(|three| three[2].x - three[0].x).collect();
+        (steps.len() >= 3).then(|| median(steps)).flatten()
+    };
+    let ratio =
+        step(|c| "iljtfrI.,:;'()[]/!|".contains(c))? / step(|c| c.is_ascii_alphanumeric() && !"iljtfrI".contains(c))?;
+    // A line that mixes the two kinds falls between.
+    (!(0.88..0.97).contains(&ratio)).then_some(ratio >= 0.97 && letters.iter().any(|letter| letter.monospaced))
+}
+
 /// The letters, with as many spaces between them as there are empty columns. `None` when they are off the grid.
 pub(super) fn respaced(letters: &[Letter]) -> Option<Vec<Letter>> {
     let pitch = fitted_pitch(letters)?;
@@ -26,7 +43,7 @@ pub(super) fn respaced(letters: &[Letter]) -> Option<Vec<Letter>> {
         if let Some(&last) = spaced.last() {
             let columns = (letter.x - last.x) / pitch;
             let on_grid =
-                last.character.is_ascii() && letter.character.is_ascii() && last.monospaced && letter.monospaced;
+                last.character.is_ascii() && letter.character.is_ascii() && (last.monospaced || letter.monospaced);
             if on_grid && columns < 0.5 {
                 // One glyph read twice.
                 spaced.pop();

@@ -14,6 +14,8 @@ const SYMBOLS: usize = 96;
 const SPELLING_WEIGHT: f32 = 0.35;
 /// Training shows accents and signs this many times more often than screens do.
 const SIGN_RARITY: f32 = 8.0;
+/// The least weight of `I` beside `l`, or the reverse.
+const TWIN_FLOOR: f32 = 0.12;
 
 /// What the second head makes of a glyph: a character and its probability.
 pub(super) type Name = Option<(char, f32)>;
@@ -35,7 +37,16 @@ fn candidates(spike: &Spike, name: Name, line_is_foreign: bool) -> Vec<(char, f3
         }),
         _ => Some((char::from(class as u8 + 31), probability)),
     };
-    spike.options.iter().filter_map(weigh).collect()
+    let mut weighed: Vec<_> = spike.options.iter().filter_map(weigh).collect();
+    // In many faces these two are one and the same stroke, however sure the network is.
+    if let Some(&(seen @ ('l' | 'I'), weight)) = weighed.first() {
+        let twin = if seen == 'l' { 'I' } else { 'l' };
+        match weighed.iter_mut().find(|option| option.0 == twin) {
+            Some(option) => option.1 = option.1.max(TWIN_FLOOR * weight),
+            None => weighed.push((twin, TWIN_FLOOR * weight / 8.0)),
+        }
+    }
+    weighed
 }
 
 /// Each glyph's character, and how sure that is.

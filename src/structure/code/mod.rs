@@ -2,6 +2,7 @@
 
 mod gutter;
 
+use self::gutter::Gutter;
 use super::{
     regions::free_blocks,
     scene::{font_size, is_wide, rows},
@@ -31,9 +32,11 @@ fn face(blocks: &[Block], row: &[usize]) -> Face {
         row.iter().map(|&i| &blocks[i]).filter(|b| b.monospaced == monospaced).map(letters).sum()
     };
     let wide: usize = row.iter().map(|&index| blocks[index].text.chars().filter(|&c| is_wide(c)).count()).sum();
+    // Capitals are nearly of one width in any face.
+    let has_small_letters = row.iter().any(|&index| blocks[index].text.bytes().any(|byte| byte.is_ascii_lowercase()));
     match (count(true), count(false)) {
         (fixed, free) if fixed >= 3 && fixed >= 2 * free && wide == 0 => Face::Monospaced,
-        (fixed, free) if free >= 7 && free > fixed => Face::Proportional,
+        (fixed, free) if free >= 7 && free > fixed && has_small_letters => Face::Proportional,
         _ => Face::Unclear,
     }
 }
@@ -67,6 +70,7 @@ fn row_text(blocks: &[Block], row: &[usize], margin: f32, pitch: f32) -> String 
 
 fn listing(blocks: &mut Vec<Block>, mut rows: Vec<Vec<usize>>) -> Option<Code> {
     let pitch = pitch(rows.iter().flatten().map(|&index| &blocks[index]))?;
+    let gutter = Gutter::find(blocks, &mut rows, pitch);
     let rect = Rect::around(rows.iter().flatten().map(|&index| blocks[index].rect))?;
     let middle = |row: &Vec<usize>| {
         row.iter().map(|&index| blocks[index].rect).max_by_key(|rect| rect.height).map_or(0, |rect| rect.center().1)
@@ -74,7 +78,7 @@ fn listing(blocks: &mut Vec<Block>, mut rows: Vec<Vec<usize>>) -> Option<Code> {
     let ys: Vec<i32> = rows.iter().map(middle).collect();
     let steps = || ys.windows(2).map(|pair| (pair[1] - pair[0]) as f32);
     let line_height = median(steps().filter(|&step| step < 3.4 * pitch)).unwrap_or(2.3 * pitch).max(1.5 * pitch);
-    let numbers = gutter::take(blocks, &mut rows, pitch);
+    let numbers = gutter.map(|gutter| gutter.take(blocks, &mut rows));
 
     // The leftmost glyph is column 0; its neighbours in that column steady the estimate.
     let starts: Vec<f32> =

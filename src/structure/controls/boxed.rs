@@ -4,7 +4,7 @@ use crate::{
     evidence::{Block, Control, ControlKind, Part, Rect},
     scan::Panel,
     segment::Grid,
-    structure::scene::{Scene, font_size, on_one_row, rows, text_of},
+    structure::scene::{Scene, font_size, is_tiled, on_one_row, rows, text_of},
 };
 
 /// A longer text, in characters, is a sentence and not a caption.
@@ -23,29 +23,29 @@ impl Finder<'_> {
         let is_short = |index: &usize| {
             self.blocks[*index].part_of.is_none() && self.blocks[*index].glyphs.len() <= LONGEST_CAPTION
         };
-        let is_bare =
-            |index: &usize| self.panels.rects_touching(self.blocks[*index].rect).all(|panel| panel.contains(rect));
+        let is_bare = |index: &usize| {
+            self.panels
+                .rects_touching(self.blocks[*index].rect)
+                .all(|panel| panel.contains(rect) || !panel.contains(self.blocks[*index].rect))
+        };
         let left =
             Rect::from_edges(rect.x - self.scene.ems(16.0), rect.y, rect.x, rect.bottom()).grown(0, -rect.height / 3);
         let above = Rect::from_edges(rect.x, rect.y - self.scene.ems(1.3), rect.x + self.scene.ems(1.2), rect.y);
         let beside = self.text.touching(left).max_by_key(|&index| self.blocks[index].rect.right());
         let over =
             || self.text.touching(above).find(|&index| self.blocks[index].rect.x >= rect.x - self.scene.ems(0.4));
-        beside.filter(is_bare).or_else(over).filter(is_short)
-    }
-
-    /// Cells and tabs share a side with a box of their own height or width.
-    fn is_tiled(&self, rect: Rect) -> bool {
-        let adjoins = |other: Rect| {
-            let stacked = (other.x - rect.x).abs() <= 2
-                && (other.width - rect.width).abs() <= 3
-                && other.overlap_y(rect) < rect.height / 4;
-            let abreast = (other.y - rect.y).abs() <= 2
-                && (other.height - rect.height).abs() <= 3
-                && other.overlap_x(rect) < rect.width / 4;
-            stacked || abreast
+        // Far from its field, a caption is known by the form's other captions above or below it.
+        let is_tied = |index: &usize| {
+            let own = self.blocks[*index].rect;
+            let in_form = self
+                .text
+                .rects_touching(own.grown(0, self.scene.ems(4.0)))
+                .any(|other| other != own && (other.x - own.x).abs() <= self.scene.ems(2.0));
+            let gap = rect.x - own.right();
+            gap >= self.scene.ems(0.2) && (gap <= self.scene.ems(4.0) || in_form)
         };
-        self.panels.rects_touching(rect.grown(3, 3)).filter(|&other| adjoins(other)).count() >= 2
+        let is_worded = |index: &usize| self.blocks[*index].text.chars().any(char::is_alphabetic);
+        beside.filter(is_bare).filter(is_tied).or_else(over).filter(is_short).filter(is_worded)
     }
 
     /// The control that a panel is, and the blocks that it uses.
@@ -63,7 +63,7 @@ impl Finder<'_> {
             || !level
             || !(1.3..3.8).contains(&(rect.height as f32 / size))
             || rect.height > self.scene.ems(4.2)
-            || self.is_tiled(rect)
+            || is_tiled(&self.panels, rect)
         {
             return None;
         }
@@ -93,6 +93,7 @@ impl Finder<'_> {
         // Without a border, a field is lighter than its page; a selected row is darker.
         let sunken = panel.fill.luma() > panel.outside[0].luma().max(240)
             || caption.is_some_and(|index| on_one_row(blocks[index].rect, rect));
+        let sunken = sunken && panel.fill.difference(panel.outside[2]) >= 6;
         let is_listing = members.iter().any(|&index| blocks[index].monospaced)
             && caption.is_none_or(|index| !on_one_row(blocks[index].rect, rect));
         let explained = caption.is_some() || members.len() == 1;

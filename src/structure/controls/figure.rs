@@ -88,7 +88,12 @@ fn is_tick(marks: &[(f32, f32)]) -> bool {
     let (left, right, low) = (-extreme(|m| -m.0), extreme(|m| m.0), extreme(|m| m.1));
     let (start, corner, end) =
         (mean(&|m| m.0 < left + 0.15), mean(&|m| m.1 > low - 0.12), mean(&|m| m.0 > right - 0.15));
-    let strays = marks.iter().filter(|&&(u, v)| u < -0.1 && v < -0.42 || u > 0.3 && v > 0.3).count();
+    let off = |&(u, v): &(f32, f32)| {
+        let tip = if u < corner.0 { start } else { end };
+        ((u - corner.0) * (tip.1 - corner.1) - (v - corner.1) * (tip.0 - corner.0)).abs()
+            / f32::hypot(tip.0 - corner.0, tip.1 - corner.1)
+    };
+    let strays = marks.iter().filter(|mark| off(mark) > 0.3).count();
     right - left > 0.6
         && (-0.45..0.08).contains(&corner.0)
         && corner.1 > start.1 + 0.12

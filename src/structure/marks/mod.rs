@@ -67,7 +67,17 @@ fn is_on_a_fill(scene: &Scene, block: &Block, page: Color) -> bool {
         let (from_x, from_y) = (px.clamp(rect.x - 3, rect.right() + 2), py.clamp(rect.y - 3, rect.bottom() + 2));
         scene.segments.faint.count(Rect::new(from_x, from_y, 1, 1).union(Rect::new(px, py, 1, 1))) > 0
     };
-    block.background.difference(page) >= 6 && flat && probes.iter().any(|probe| shows_page(probe) && sharply(probe))
+    let is_one_row =
+        [probes[0], probes[1]].iter().any(|&(px, py)| color_at(scene.pixels, px, py).difference(block.background) > 2);
+    let fills_its_row = [0, scene.bounds.width]
+        .iter()
+        .all(|&end| color_at(scene.pixels, end + (x - end) / 8, y).difference(block.background) <= 2);
+    let is_bar = fills_its_row && (y < reach + rect.height || y > scene.bounds.height - reach - rect.height);
+    block.background.difference(page) >= 6
+        && is_one_row
+        && !is_bar
+        && flat
+        && probes.iter().any(|probe| shows_page(probe) && sharply(probe))
 }
 
 /// Green for an added row and red for a removed one, as the fill or, after a sign, as the text.
@@ -83,7 +93,12 @@ fn diff_mark(block: &Block, page: Color) -> Option<Mark> {
         .map(|m| m.1)
     };
     let signed = |mark: &Mark| block.text.starts_with(if *mark == Mark::Added { '+' } else { '-' });
-    lean(block.background, page, 10).or(lean(block.color, Color::default(), 50).filter(signed))
+    lean(block.background, page, 10).filter(|_| block.background.difference(page) < 80).or(lean(
+        block.color,
+        Color::default(),
+        50,
+    )
+    .filter(signed))
 }
 
 fn doubtful(block: &Block) -> impl Iterator<Item = Span> {

@@ -87,7 +87,7 @@ pub(super) fn find(pixels: &RgbImage, block: &Block) -> Vec<Span> {
         rect.x - 2,
         rect.y + rect.height / 4,
         rect.right() + 2,
-        rect.bottom() + (0.35 * size) as i32 + 2,
+        rect.bottom() + (0.6 * size) as i32 + 2,
     );
     let area = area.intersection(Rect::of_size(pixels.dimensions()));
     if area.width < shortest || area.height < 5 {
@@ -105,23 +105,24 @@ pub(super) fn find(pixels: &RgbImage, block: &Block) -> Vec<Span> {
     };
 
     // From the bottom up, so that a stroke is met before the letters above it.
-    let (thickness, lowest_letters) =
-        ((0.25 * size).round().max(3.0) as i32, rect.y + (0.6 * rect.height as f32) as i32);
-    for top in (lowest_letters.max(area.y)..=area.bottom() - thickness).rev() {
-        let rows = top..top + thickness;
-        for columns in band.unbroken(rows.clone(), faint, shortest) {
-            if is_new(&found, &columns)
-                && band.coverage(&columns, rows.end, faint) < 0.3
-                && band.waves(&columns, &rows, size)
-            {
-                found.push((
-                    columns.clone(),
-                    marked(block, &columns, color(&columns, top + 1..rows.end), Mark::Squiggle),
-                ));
+    let lowest_letters = rect.y + (0.6 * rect.height as f32) as i32;
+    for thickness in [0.25, 0.42].map(|share| (share * size).round().max(3.0) as i32) {
+        for top in (lowest_letters.max(area.y)..=area.bottom() - thickness).rev() {
+            let rows = top..top + thickness;
+            for columns in band.unbroken(rows.clone(), faint, shortest) {
+                let is_clear =
+                    band.coverage(&columns, rows.end, faint) < 0.3 && band.coverage(&columns, top - 1, solid) < 0.5;
+                if is_new(&found, &columns) && is_clear && band.waves(&columns, &rows, size) {
+                    // The feet of letters can wave too, but in the letters' colour.
+                    let (own, above) = (color(&columns, top + 1..rows.end), color(&columns, rect.y..lowest_letters));
+                    if own.chroma() >= 50 && (own.difference(above) > 70 || top >= rect.bottom()) {
+                        found.push((columns.clone(), marked(block, &columns, own, Mark::Squiggle)));
+                    }
+                }
             }
         }
     }
-    for y in (area.y..area.bottom()).rev() {
+    for y in (area.y..area.bottom().min(rect.bottom() + (0.3 * size) as i32 + 2)).rev() {
         for columns in band.unbroken(y..y + 1, solid, (2.6 * size) as i32) {
             let reach = 2 + (size / 14.0) as i32;
             let (above, below) = (band.coverage(&columns, y - reach, solid), band.coverage(&columns, y + reach, solid));

@@ -5,7 +5,7 @@ mod columns;
 mod panes;
 
 use self::panes::{Cutter, LOW};
-use super::scene::{Scene, font_size, on_one_row};
+use super::scene::{Scene, font_size, is_tiled, on_one_row};
 use crate::{
     Evidence,
     evidence::{Block, ControlKind, Rect, Region, RegionKind},
@@ -75,20 +75,37 @@ fn drawn(scene: &Scene, blocks: &[Block], bubbles: &[Rect], evidence: &Evidence)
         cutter.panes(area).into_iter().filter(|&pane| is_open(pane)).map(|pane| (pane, pane_kind(scene, pane)))
     };
     found.extend(panes(scene.bounds));
-    let mut windows = 0;
+    let (mut windows, panels) = (0, Grid::new(scene.scan.panels.iter().map(|panel| panel.rect)));
     for panel in scene.scan.panels.iter().filter(|panel| is_open(panel.rect)) {
         let rect = panel.rect;
         let is_low = rect.height < scene.ems(2.8);
         let holds_text = text.rects_touching(rect).any(|block| rect.contains(block));
-        if !holds_text || is_low && !is_banner(panel, blocks, &text) {
+        let cuts_text =
+            || text.rects_touching(rect).filter(|&block| (0.1..0.9).contains(&block.share_inside(rect))).count() > 0;
+        if !holds_text
+            || is_low && !is_banner(panel, blocks, &text)
+            || rect.height < scene.ems(30.0) && is_tiled(&panels, rect)
+        {
             continue;
         }
+        // A box that touches others may be only the space between them.
+        let crosses = |other: &(Rect, RegionKind)| {
+            (0.05..0.9).contains(&rect.share_inside(other.0)) && other.0.share_inside(rect) < 0.9
+        };
+        let is_sound = || {
+            rect.height >= scene.ems(LOW)
+                && rect.width >= scene.ems(8.0)
+                && !cuts_text()
+                && !found.iter().take(256).any(crosses)
+        };
         let kind = match panel.floats() {
             _ if is_dialog(scene, panel, evidence, &text) => RegionKind::Dialog,
             true => RegionKind::Card,
-            false => pane_kind(scene, rect),
+            false if is_sound() => RegionKind::Panel,
+            false => continue,
         };
-        found.push((rect, kind));
+        // Of two regions with one box, the first is kept.
+        found.insert(if kind == RegionKind::Dialog { 0 } else { found.len() }, (rect, kind));
         if kind != RegionKind::Dialog && rect.height > scene.ems(15.0) && windows < MOST_WINDOWS {
             windows += 1;
             found.extend(panes(rect));

@@ -48,8 +48,8 @@ impl<'a> Cutter<'a> {
         let hiding = covers.iter().filter(|cover| cover.y + 4 < row && row < cover.bottom() - 4);
         let total = covered(&mut hiding.chain(&*pieces).copied().collect::<Vec<_>>()).0;
         // An open tab breaks the edge below it, and a scroll bar stops it short.
-        let reaches = near.min(far) <= self.scene.ems(0.5)
-            && (near.max(far) <= self.scene.ems(1.6) || 10 * seen >= 7 * area.width);
+        let missing = (area.width - total).max(0);
+        let reaches = near.min(far) <= 5 && (near.max(far) <= self.scene.ems(1.6) || missing <= self.scene.ems(16.0));
         reaches && 4 * seen >= area.width && 100 * total >= least_percent * area.width
     }
 
@@ -146,6 +146,10 @@ impl<'a> Cutter<'a> {
             return rows.iter().map(|strip| (strip.rect, strip.is_list)).collect();
         }
         let columns = self.join_gutters(self.strips(area, Rect::transposed, least_percent));
+        if columns.iter().filter(|column| column.rect.height < self.scene.ems(12.0)).count() >= 3 {
+            // The columns of a table.
+            return Vec::new();
+        }
         columns.iter().map(|strip| (strip.rect.transposed(), false)).collect()
     }
 
@@ -166,8 +170,14 @@ impl<'a> Cutter<'a> {
     pub fn panes(&self, area: Rect) -> Vec<Rect> {
         let mut panes = Vec::new();
         self.cut(area, 0, &mut panes);
+        let page = usual_color(self.scene.pixels, area);
+        let is_bare = |pane: Rect| {
+            self.scene.segments.mask.count(pane.grown(-4, -4)) == 0
+                && usual_color(self.scene.pixels, pane).difference(page) <= 3
+        };
         panes.retain(|&pane| {
-            pane.width.min(pane.height) > self.scene.ems(2.5) || self.text.touching(pane).next().is_some()
+            pane.width.min(pane.height) > self.scene.ems(2.5) && !is_bare(pane)
+                || self.text.touching(pane).next().is_some()
         });
         panes
     }
