@@ -78,7 +78,7 @@ fn verified(pixels: &RgbImage, rect: Rect, radius: i32) -> Option<Panel> {
     let panel = Panel {
         rect: rect.intersection(Rect::of_size(pixels.dimensions())),
         fill: median_color(sides.iter().map(|side| side.inside)),
-        border: (borders.len() >= 3).then(|| median_color(borders)),
+        border: (borders.len() == 4).then(|| median_color(borders)),
         outside: sides.map(|side| side.outside),
     };
     (panel.rect.width.min(panel.rect.height) >= SMALLEST).then_some(panel)

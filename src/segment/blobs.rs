@@ -11,6 +11,8 @@ use crate::evidence::{Color, Rect};
 const SHORTEST_RULE: i32 = 12;
 /// In a frame or grid, straight edges from this length are rules even where text touches them.
 const CERTAIN_RULE: i32 = 48;
+/// In pixels.
+const SHORTEST_HAIRLINE: i32 = 34;
 /// No glyph is taken to be taller, in pixels.
 const TALLEST_GLYPH: i32 = 400;
 
@@ -53,13 +55,27 @@ fn rules_of(rect: Rect, mut straight: Straight) -> Straight {
     let widest = straight.across.iter().map(|run| run.width).max().unwrap_or(0);
     let tallest = straight.down.iter().map(|run| run.height).max().unwrap_or(0);
     let is_dash = widest >= width - 3 && height <= 8 && width <= 3 * CERTAIN_RULE && 2 * height <= width;
-    let is_frame = widest >= 20 && (widest >= 2 * height || 10 * widest >= 6 * width && 10 * width >= 14 * height);
+    // One long stroke may be underscores that touch a bracket; a frame has one above and one below.
+    let spans = || straight.across.iter().filter(|run| 10 * run.width >= 6 * width);
+    let is_closed = Rect::around(spans().copied()).is_some_and(|both| 2 * both.height > height);
+    let is_broad = 10 * width >= 14 * height && spans().next().is_some() && (is_closed || widest >= CERTAIN_RULE);
+    let is_frame = widest >= 20 && (10 * widest >= 22 * height || is_broad);
     let is_large_box = height > 120 && 10 * widest >= 8 * width && 10 * tallest >= 8 * height;
     let is_upright = tallest > CERTAIN_RULE && (tallest > 16 * width || tallest > 150 && 2 * tallest > height);
+    // An indent guide or a divider is far thinner for its length than any stroke of a letter.
+    let mut long: Vec<Rect> =
+        straight.down.iter().copied().filter(|run| run.height >= SHORTEST_HAIRLINE).take(64).collect();
+    let sides = &straight.down[..straight.down.len().min(256)];
+    long.retain(|run| {
+        let parallel = sides
+            .iter()
+            .filter(|other| 4 * other.overlap_y(*run) > run.height && 4 * (other.x - run.x).abs() <= run.height);
+        Rect::around(parallel.copied()).is_some_and(|stroke| stroke.width > 1 && 20 * (stroke.width - 1) <= run.height)
+    });
     if is_dash && straight.across.iter().any(|run| run.y == rect.y && run.width >= width - 3)
         || !(is_frame || is_large_box || is_upright || height > TALLEST_GLYPH)
     {
-        return Straight::default();
+        return Straight { across: Vec::new(), down: long };
     }
     straight.across.retain(|run| {
         run.width
@@ -136,12 +152,6 @@ pub(super) fn find(pixels: &RgbImage, mut edges: Edges, boundaries: &[Rect]) -> 
         let joins_two = |ends: Rect| 3 * ends.height >= 2 * rect.height.max(5);
         match rect.width.max(rect.height) {
             ..=4 => all_ends.count(rect.grown(2, 2)) > 0,
-            _ if count <= 3 * (rect.width + rect.height)
-                && rect.width.min(rect.height) > 3
-                && down_ends.count(rect.grown(1, 1)) > 0 =>
-            {
-                true
-            }
             _ => count <= 5 * (rect.width + rect.height) && open_ends.extent(rect.grown(2, 2)).is_some_and(joins_two),
         }
     };

@@ -24,17 +24,22 @@ pub(super) fn stretches(pixels: &RgbImage, line: Rect) -> Vec<Stretch> {
     let inner_rows: Vec<_> = rows(pixels, inner).collect();
     let (width, longest_hidden) = (line.width as usize, (line.height as usize).max(8));
     let mut found = vec![Stretch { columns: 0..width, background: background_of(pixels, line) }];
+    let showing = |column: usize, color: Color| {
+        inner_rows.iter().filter(|row| Color(row[column]).difference(color) <= STEP).count()
+    };
     let mut hidden = 0;
     for column in 0..width {
         let last = found.len() - 1;
-        let shows = inner_rows.iter().any(|row| Color(row[column]).difference(found[last].background) <= STEP);
+        let shows = showing(column, found[last].background) > inner_rows.len() / 6;
         hidden = if shows { 0 } else { hidden + 1 };
         if hidden == longest_hidden {
             let start = column + 1 - hidden;
             let area = Rect { x: line.x + start as i32, width: hidden as i32, ..inner };
             let background = median_color(colors_in(pixels, area));
             let flat = colors_in(pixels, area).filter(|color| color.difference(background) <= STEP / 2).count();
-            if 5 * flat as i64 >= 2 * area.area() {
+            if 5 * flat as i64 >= 2 * area.area() && background.difference(found[last].background) > STEP {
+                let is_new = |column: &usize| showing(*column, background) > showing(*column, found[last].background);
+                let start = (found[last].columns.start..start).rev().take_while(is_new).last().unwrap_or(start);
                 found[last].columns.end = start;
                 found.push(Stretch { columns: start..width, background });
             }

@@ -29,11 +29,26 @@ fn likeliest(step: &Step) -> usize {
 /// Whether two neighbouring steps waver over one glyph, as opposed to seeing two.
 fn see_one_glyph(a: &Step, b: &Step) -> bool {
     let shared: f32 = a[1..].iter().zip(&b[1..]).map(|(a, b)| (a * b).sqrt()).sum();
-    shared > 0.4 * ((1.0 - a[0]) * (1.0 - b[0])).sqrt()
+    shared > 0.62 * ((1.0 - a[0]) * (1.0 - b[0])).sqrt()
 }
 
 pub(super) fn decode(steps: &[Step]) -> Vec<Spike> {
-    let best: Vec<(usize, &Step)> = steps.iter().map(|step| (likeliest(step), step)).collect();
+    let mut best: Vec<(usize, &Step)> = steps.iter().map(|step| (likeliest(step), step)).collect();
+    // A glyph that falls between two steps may win neither of them.
+    for at in 1..steps.len() {
+        let (a, b) = (&steps[at - 1], &steps[at]);
+        let is_isolated =
+            |class: usize| best[at.saturating_sub(2)..(at + 2).min(steps.len())].iter().all(|near| near.0 != class);
+        if best[at - 1].0 == 0
+            && best[at].0 == 0
+            && a[0] * b[0] < 0.5
+            && let Some(class) = (1..CLASSES).max_by(|&x, &y| (a[x] + b[x]).total_cmp(&(a[y] + b[y])))
+            && a[class] + b[class] > 0.5
+            && is_isolated(class)
+        {
+            best[at - usize::from(a[class] > b[class])].0 = class;
+        }
+    }
     let same =
         |a: &(usize, &Step), b: &(usize, &Step)| a.0 == b.0 || a.0.min(b.0) > SPACE_CLASS && see_one_glyph(a.1, b.1);
     let (mut spikes, mut start) = (Vec::<Spike>::new(), 0);
@@ -82,6 +97,7 @@ mod tests {
     #[test]
     fn wavering_steps_are_one_glyph_and_firm_ones_two() {
         assert_eq!(classes(&[&[], &[(5, 0.7), (6, 0.3)], &[(5, 0.45), (6, 0.55)], &[]]), [5]);
+        assert_eq!(classes(&[&[], &[(5, 0.4)], &[(5, 0.45)], &[]]), [5]);
         assert_eq!(classes(&[&[(5, 0.99)], &[(6, 0.99)], &[], &[(6, 0.99)]]), [5, 6, 6]);
     }
 }

@@ -9,7 +9,7 @@ use crate::{
 /// Text height in pixels to assume when an image has too little text to tell.
 const USUAL_HEIGHT: i32 = 12;
 /// A low mark that stands alone is noise or a grid line below this contrast, of 255.
-const FAINTEST_MARK: i32 = 60;
+const FAINTEST_MARK: i32 = 56;
 
 /// Blobs that may be one line of text.
 #[derive(Clone, Debug)]
@@ -74,7 +74,7 @@ impl Group {
 
     /// Whether it is all dashes, underscores or squiggles.
     fn is_flat(&self) -> bool {
-        self.blobs.iter().all(|blob| 2 * blob.rect.width >= 5 * blob.rect.height || blob.rect.height <= 2)
+        self.blobs.iter().all(|blob| blob.rect.width >= 2 * blob.rect.height || blob.rect.height <= 2)
     }
 }
 
@@ -135,7 +135,7 @@ fn misfit(host: &Group, guest: &Group, body: i32) -> Option<i32> {
     let em = a.height.max(body.min(2 * a.height)).max(body * 2 / 3);
     let small_host = 10 * a.height <= 16 * body;
     let fits = if 10 * overlap >= 6 * b.height && gap <= em * 13 / 10 {
-        let alike = 10 * b.height >= 55 * a.height / 10;
+        let alike = 100 * b.height >= if 2 * gap <= b.height { 40 } else { 55 } * a.height;
         let is_word =
             guest.is_wordlike() && (guest.blobs.len() > 4 || a.height > 3 * b.height && 10 * b.height >= 6 * body);
         let is_mark = !guest.is_wordlike() || 10 * b.height < 6 * body && small_host || b.width <= a.height && !is_word;
@@ -162,9 +162,10 @@ fn misfit(host: &Group, guest: &Group, body: i32) -> Option<i32> {
     // Specks of noise and scraps of rules are fainter than the text; inside a line, dim punctuation may be too.
     let is_strong =
         guest.contrast() * if joint > a.height + 1 { 3 } else { 6 } >= host.contrast() || 2 * b.height > a.height;
-    (fits && is_strong).then_some(
-        gap.max(0) + 4 * (joint - a.height) + a.height / 3 + if 10 * a.height < 6 * body { 3 * body } else { 0 },
-    )
+    // An underscore belongs to the line above it, and a mark to a full line before a row of other marks.
+    let unlikely = 10 * a.height < 6 * body || guest.is_flat() && b.bottom() <= a.y;
+    (fits && is_strong)
+        .then_some(gap.max(0) + 4 * (joint - a.height) + a.height / 3 + if unlikely { 3 * body } else { 0 })
 }
 
 /// Lets each group join the taller neighbour that it fits best.
