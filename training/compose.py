@@ -13,7 +13,7 @@ from fonts import FOREIGN_SCRIPTS, Font, FontPicker, catalogue
 from glyphs import Mark, Pen, Plane
 from texts import Writer
 
-KINDS = {"code": 15, "tokens": 11, "english": 18, "number": 11, "chinese": 34, "signs": 3, "lone": 2.5, "rule": 1.2, "icon": 2.5, "foreign": 2, "box": 0.5}
+KINDS = {"code": 15, "tokens": 11, "english": 18, "number": 11, "chinese": 34, "signs": 3, "caption": 2.5, "lone": 2.5, "rule": 1.2, "icon": 2.5, "foreign": 2, "box": 0.5}
 MONO_SHARE = {"code": 0.85, "tokens": 0.65, "box": 1.0, "rule": 0.9, "lone": 0.6, "number": 0.3, "english": 0.15, "chinese": 0.1}
 WIDE_RUN = re.compile(f"([\u4e00-\u9fff{alphabet.FULL_WIDTH}]+)")
 
@@ -39,14 +39,16 @@ class Composer:
         if kind == "chinese":
             return writer.chinese(max(1, length // 2))
         if kind == "number":
-            return writer.number()
+            return " ".join(writer.number() for _ in range(rng.choice([1, 1, 1, 2, 3])))
+        if kind == "caption":
+            return (writer.english(length) if rng.random() < 0.75 else writer.tokens(length)).upper()[:22].strip()
         if kind == "lone":
             return rng.choice([writer.some(alphabet.ASCII[1:], 1, 2), writer.some("{}[]()|;,-^", 1, 3), '"""', writer.some("0123456789", 1, 1)])
         write = {"code": writer.code, "tokens": writer.tokens, "signs": writer.signs, "box": writer.box_drawing, "rule": writer.underlining}
         return write.get(kind, writer.english)(length)
 
     def font_size(self, kind: str) -> float:
-        rng, band = self.rng, self.rng.random()
+        rng, band = self.rng, 1.0 if kind == "caption" else self.rng.random()
         if band < (0.2 if kind in {"number", "english"} else 0.06):
             return rng.uniform(9.5 if kind == "chinese" else 7.5, 11)
         if band < 0.7:
@@ -60,6 +62,8 @@ class Composer:
         hinting = rng.choices(modes, [40, 33, 23, 4 if 12 <= size <= 16 else 0])[0] if hinted else glyphs.UNHINTED
         whole_pixels = hinting in modes[2:] or (hinting == glyphs.LIGHT_HINTING and rng.random() < 0.5)
         tracking = rng.choices([0, rng.uniform(-0.03, 0.04), rng.uniform(0.04, 0.12)], [75, 22, 3])[0]
+        if kind == "caption":
+            tracking = rng.uniform(-0.04, 0.2) if rng.random() < 0.6 else 0
         ink = np.zeros((int(size * 2.2) + 8, int(size * (length * 1.15 + 10))), np.float32)
         slant = 0.2 if rng.random() < 0.02 else 0.0
         return Pen(ink, size + rng.random(), int(size * 1.45) + 4, hinting, whole_pixels, tracking, slant, rng.random() < 0.5)
@@ -116,7 +120,7 @@ class Composer:
 
     def write_text(self, pen: Pen, text: str, kind: str, size: float) -> bool:
         rng, fonts = self.rng, self.fonts
-        mono, bold, italic = rng.random() < MONO_SHARE.get(kind, 0.1), rng.random() < 0.17, rng.random() < 0.07
+        mono, bold, italic = rng.random() < MONO_SHARE.get(kind, 0.1), rng.random() < (0.8 if kind == "caption" else 0.17), rng.random() < 0.07
         bold &= pen.hinting != glyphs.BLACK_AND_WHITE
         han_family = fonts.family("han")
         own_latin = not mono and rng.random() < (0.5 if kind == "chinese" else 0.06)
@@ -135,6 +139,14 @@ class Composer:
                 if run and not self.write_run(pen, run, han_font if index % 2 else font, size if index % 2 else span_size, strength):
                     return False
         return True
+
+    def show_spaces(self, pen: Pen, size: float) -> None:
+        """The faint dots that editors can draw for spaces."""
+        strength, side = self.rng.uniform(0.12, 0.4), max(1, round(size / 10))
+        y = pen.baseline - round(size * self.rng.uniform(0.15, 0.4))
+        for mark in pen.marks:
+            if mark.character == " ":
+                pen.ink[y : y + side, int(mark.centre) : int(mark.centre) + side] = strength
 
     def write_foreign(self, pen: Pen, size: float) -> None:
         rng = self.rng
@@ -166,6 +178,8 @@ class Composer:
             self.write_foreign(pen, size)
         elif kind != "icon" and not self.write_text(pen, text, kind, size):
             return None
+        if kind == "code" and rng.random() < 0.06:
+            self.show_spaces(pen, size)
         if rng.random() < 0.02:
             self.add_gap(pen, size)
             self.add_icon(pen, size)

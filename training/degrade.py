@@ -39,7 +39,8 @@ def decorate(line: Drawn, rng: random.Random) -> None:
         y = line.baseline - round(size * 0.3)
         ink[y : y + weight, left:right] = ink.max()
     else:
-        ink[line.baseline - int(size * 1.05) : line.baseline + int(size * 0.35), right : right + weight] = strength
+        x = rng.choice([right, max(0, left - weight // 2)])
+        ink[line.baseline - int(size * 1.05) : line.baseline + int(size * 0.35), x : x + weight] = strength
 
 
 def ink_box(line: Drawn, rng: random.Random) -> tuple[int, int, int, int] | None:
@@ -108,6 +109,8 @@ def compress(plane: Plane, rng: random.Random, noise: np.random.Generator) -> Pl
 def degrade(line: Drawn, rng: random.Random, noise: np.random.Generator) -> tuple[Plane, list[float]] | None:
     """The scaled crop, and each mark's centre in it."""
     decorate(line, rng)
+    if line.kind == "caption" and rng.random() < 0.5:  # as heavy as poster type
+        line.ink = np.asarray(cv2.dilate(line.ink, np.ones((rng.randint(1, 3), rng.randint(2, 3)), np.uint8)), np.float32)
     line.ink = soften(line.ink, line.size, rng)
     box = ink_box(line, rng)
     if box is None:
@@ -117,7 +120,7 @@ def degrade(line: Drawn, rng: random.Random, noise: np.random.Generator) -> tupl
         rows, source = (top, line.baseline + 1) if rng.random() < 0.5 else (bottom - 1, top + 1)
         line.ink[rows] = np.maximum(line.ink[rows], np.roll(line.ink[source], rng.randint(5, 60)))
     plane = compress(add_background(line.ink, line.size, rng, noise), rng, noise)
-    scale = HEIGHT / (bottom - top) * rng.uniform(0.88, 1.12)
+    scale = HEIGHT / (bottom - top) * rng.uniform(0.94, 1.16)
     left, right = max(0, left - 1), min(plane.shape[1], right + 1)
     width = max(2, round((right - left) * scale))
     crop = np.asarray(Image.fromarray(plane[top:bottom, left:right]).resize((width, HEIGHT), Image.Resampling.BILINEAR))

@@ -129,6 +129,7 @@ class Writer:
         rng, word = self.rng, self.word
         forms = [
             lambda: self.some("0123456789abcdef", 6, 24),
+            lambda: self.some(string.ascii_uppercase + string.digits * 2, 2, 12),
             lambda: "0x" + self.some("0123456789ABCDEF00", 2, 8),
             lambda: self.some(string.ascii_letters + string.digits, 3, 16),
             lambda: self.some(alphabet.ASCII[1:], 1, 8),
@@ -166,6 +167,11 @@ class Writer:
         else:
             line = self.excerpt(rng.choice(self.corpus.english), length)
         line = rng.choices([line, line.upper(), line.title(), line.capitalize()], [70, 8, 12, 10])[0]
+        if rng.random() < 0.12:
+            words = line.split(" ")
+            at = rng.randrange(len(words))
+            words[at] = rng.choice(["{}...", "{};", "{}:", "{},", "{}().", "({})", '"{}"', "'{}'", "{}/{}", "{} I", "{} If", "{} It", "{} -"]).format(words[at], self.word())
+            line = " ".join(words)
         return line.replace("'", "’") if rng.random() < 0.3 else line
 
     def signs(self, length: int) -> str:

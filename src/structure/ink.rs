@@ -104,7 +104,7 @@ fn runs(pixels: &RgbImage, block: &Block, shared_background: Color) -> Vec<Run> 
         let inherited = runs.last().map_or(shared_background, |run| run.background);
         let background =
             own.map_or(inherited, |own| if own.difference(shared_background) > 24 { own } else { shared_background });
-        let ink = Ink::of(pixels, area.grown(0, 1), background);
+        let ink = Ink::of(pixels, area.grown(0, 2), background);
         let solid = is_word && characters.len() >= 3;
         match runs.last_mut() {
             Some(run)

@@ -48,6 +48,11 @@ pub(crate) fn assemble(pixels: &RgbImage, segments: &Segments, scan: Scan, readi
         Scene { pixels, segments, scan, bounds: Rect::of_size(pixels.dimensions()), em, regions: Vec::new() };
     blocks.par_iter_mut().for_each(|block| ink::measure_roughly(pixels, block));
 
+    if std::env::var_os("DBG_P").is_some() {
+        for p in &scene.scan.panels {
+            eprintln!("{} {} {:?} {:?}", p.rect, p.fill, p.border, p.outside.map(|c| c.to_string()));
+        }
+    }
     evidence.charts = charts::find(&scene, &mut blocks);
     let mut known: Vec<Rect> = evidence.charts.iter().map(|chart| chart.rect).collect();
     evidence.annotations = annotations::find(&scene, &blocks, &known);
@@ -59,12 +64,12 @@ pub(crate) fn assemble(pixels: &RgbImage, segments: &Segments, scan: Scan, readi
     known.extend(&bubbles);
     evidence.controls = controls::find(&scene, &mut blocks, &known);
     known.extend(evidence.controls.iter().map(|control| control.rect));
-    let (pictures, gradient) = pictures::find(&scene, &blocks, &unread, &known);
+    let (pictures, gradient) = pictures::find(&scene, &blocks, &mut unread, &known);
     evidence.pictures = pictures;
     evidence.warnings.extend(gradient);
 
     scene.regions = regions::find(&scene, &mut blocks, &bubbles, evidence);
-    evidence.code = code::find(&mut blocks);
+    evidence.code = code::find(&mut blocks, &scene.regions);
     evidence.tables = tables::find(&scene, &mut blocks);
     marks::add(&scene, &mut blocks, &evidence.code);
 

@@ -11,7 +11,9 @@ use crate::{
 };
 
 /// A smaller picture, in text heights, is an icon.
-const SMALLEST: f32 = 2.2;
+const SMALLEST: f32 = 2.6;
+/// Icons keep their size beside small print: launchers draw them up to this many pixels.
+const LARGEST_ICON: i32 = 50;
 /// The share of its pixels that are edges, above which a patch is textured.
 const TEXTURED: f32 = 0.3;
 
@@ -113,11 +115,11 @@ fn bands(edges: &Bitmap, area: Rect, gap: i32, turn: fn(Rect) -> Rect) -> Vec<Re
 pub(super) fn find(
     scene: &Scene,
     blocks: &[Block],
-    unread: &[Unread],
+    unread: &mut Vec<Unread>,
     known: &[Rect],
 ) -> (Vec<PictureArea>, Option<String>) {
     let text = Grid::new(blocks.iter().map(|block| block.rect.grown(2, 2)));
-    let is_large = |rect: &Rect| rect.width.min(rect.height) >= scene.ems(SMALLEST);
+    let is_large = |rect: &Rect| rect.width.min(rect.height) >= scene.ems(SMALLEST).max(LARGEST_ICON);
     let is_small_print = |unread: &&Unread| {
         unread.reason != UnreadReason::Icon && unread.rect.height < scene.ems(3.0) || !is_large(&unread.rect)
     };
@@ -147,6 +149,11 @@ pub(super) fn find(
     let framed = scene.scan.panels.iter().map(|panel| panel.rect).filter(is_new).filter(is_wordless);
     let is_filled = |rect: &Rect| text.touching(*rect).next().is_none() || is_textured(&faint, *rect);
     areas.extend(framed.filter(is_filled).filter(|&rect| flat_share(scene, rect.grown(-3, -3), &text) < 0.4));
+    let listed = Grid::new(unread.iter().map(|unread| unread.rect));
+    let is_unlisted_icon = |rect: &&Rect| {
+        !is_large(rect) && rect.width.min(rect.height) >= scene.ems(1.5) && listed.touching(**rect).next().is_none()
+    };
+    unread.extend(areas.iter().filter(is_unlisted_icon).map(|&rect| Unread { rect, reason: UnreadReason::Icon }));
     areas.retain(is_new);
     let joined = Grid::new(areas.iter().copied()).clusters(|rect| rect.grown(-rect.width / 4, -rect.height / 4));
     let areas = if is_photograph {

@@ -14,7 +14,9 @@ fn is_stray(block: &Block) -> bool {
     let is_faint_guess = block.confidence < 0.6 && marks().count() <= 2
         || block.confidence < 0.85 && marks().all(|c| !c.is_alphanumeric() || "ilI".contains(c));
     let is_look_alike = marks().all(|c| LOOK_ALIKES.contains(c)) && marks().filter(|c| c.is_alphabetic()).count() <= 1;
-    is_look_alike || is_faint_guess && !marks().all(|c| c.is_ascii_digit())
+    is_look_alike
+        || block.text == "***" && block.confidence < 0.95
+        || is_faint_guess && !marks().all(|c| c.is_ascii_digit())
 }
 
 /// Moves stray marks from `blocks` to `unread`, except near code, where every mark counts.

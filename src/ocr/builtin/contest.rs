@@ -61,6 +61,20 @@ pub(super) fn merge(reading: &mut Reading, challengers: Vec<Block>) {
     reading.unread.retain(|unread| read_share(unread.rect) < 0.25);
 }
 
+/// Of blocks that lie on one another, keeps the one that is worth most.
+pub(super) fn drop_duplicates(blocks: &mut Vec<Block>) {
+    let (grid, worths) =
+        (Grid::new(blocks.iter().map(|block| block.rect)), blocks.iter().map(worth).collect::<Vec<_>>());
+    let is_beaten = |own: usize| {
+        let beats = |other: usize| {
+            (worths[other], other) > (worths[own], own) && blocks[own].rect.share_inside(blocks[other].rect) > 0.7
+        };
+        grid.touching(blocks[own].rect).any(|other| beats(other) && overlap(&blocks[own], &blocks[other]))
+    };
+    let mut beaten = (0..blocks.len()).map(is_beaten).collect::<Vec<_>>().into_iter();
+    blocks.retain(|_| beaten.next() == Some(false));
+}
+
 /// Merges several readings that may overlap one another.
 pub(super) fn merge_all(reading: &mut Reading, mut rounds: Vec<Vec<Block>>) {
     // By halves, so that many small readings cost no more than a few large ones.

@@ -16,6 +16,8 @@ pub(super) const HEIGHT: usize = 20;
 /// Pixels of a crop to one frame of the network.
 pub(super) const FRAME: usize = 4;
 const SIDE_PADDING: usize = 4;
+/// Lines are widened a little, which gives thin letters such as `ll` and `...` a blank step between them.
+const STRETCH: f32 = 1.06;
 /// A stretch with less contrast, of 255, may hold only noise, so it is not brought up to full strength.
 const FAINTEST_INK: f32 = 90.0;
 
@@ -95,7 +97,7 @@ impl Crop {
                 flattened[y * columns..].iter_mut().zip(row).for_each(|(out, value)| *out += weight * value);
             }
         });
-        let inner = ((columns * HEIGHT + height / 2) / height).max(2);
+        let inner = ((columns * HEIGHT) as f32 * STRETCH / height as f32).round().max(2.0) as usize;
         let width = (inner + 2 * SIDE_PADDING).next_multiple_of(FRAME);
         let (mut values, mut contrast) = (vec![0.0; HEIGHT * width], 1.0f32);
         taps(columns, inner, |x, first, weights| {

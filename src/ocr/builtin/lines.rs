@@ -138,7 +138,12 @@ fn misfit(host: &Group, guest: &Group, body: i32) -> Option<i32> {
         let alike = 100 * b.height >= if 2 * gap <= b.height { 40 } else { 55 } * a.height;
         let is_word =
             guest.is_wordlike() && (guest.blobs.len() > 4 || a.height > 3 * b.height && 10 * b.height >= 6 * body);
-        let is_mark = !guest.is_wordlike() || 10 * b.height < 6 * body && small_host || b.width <= a.height && !is_word;
+        // Only a glyph's own pieces are marks to a host far larger than the text.
+        let is_sized =
+            a.height <= 5 * body || 6 * b.height >= a.height || host.blobs.len() >= 4 && a.width >= 3 * a.height;
+        let is_mark = !guest.is_wordlike() && is_sized
+            || 10 * b.height < 6 * body && small_host
+            || b.width <= a.height && !is_word;
         let is_rule = guest.blobs.len() == 1 && b.width > 5 * a.height && gap > 0;
         let is_inside = host.rect.grown(1, 1).contains(b) && 5 * b.height >= 2 * a.height;
         let is_piece = is_inside || gap < 0 && is_mark && a.width <= 2 * a.height && a.height <= 4 * body;
@@ -153,6 +158,7 @@ fn misfit(host: &Group, guest: &Group, body: i32) -> Option<i32> {
         let room = if small_host { body.max(a.height) * 23 / 20 } else { 0 }.max(a.height * 14 / 10);
         let reach = if overlap > 0 || b.y < a.y { em } else { em / 2 };
         narrow
+            && (a.height <= 5 * body || a.width >= 3 * a.height)
             && (small_host || !guest.is_wordlike() || gap < 0 && guest.blobs.len() <= 4 && 4 * b.height > a.height)
             && gap <= reach
             && joint <= room

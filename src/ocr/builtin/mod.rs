@@ -54,6 +54,7 @@ impl Builtin {
         let stencils = stencil::views(segments, &reading.blocks);
         let filtered = stencils.par_iter().map(|view| Ok(view.restore(self.sure_words(&view.render(pixels))?)));
         contest::merge_all(&mut reading, filtered.collect::<Result<_, Error>>()?);
+        contest::drop_duplicates(&mut reading.blocks);
         Ok(reading)
     }
 }

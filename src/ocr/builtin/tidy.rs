@@ -36,6 +36,20 @@ fn close_tracking(letters: &mut Vec<Letter>) {
     });
 }
 
+/// Some letters have one shape in both cases. Among capitals, a doubtful one is a capital too.
+fn match_capitals(letters: &mut [Letter]) {
+    let has_one_shape = |letter: &Letter| "cosuvwxz".contains(letter.character);
+    for word in letters.split_mut(|letter| !letter.character.is_ascii_alphabetic()) {
+        let capitals = word.iter().filter(|letter| letter.character.is_ascii_uppercase()).count();
+        let is_sure_small = |letter: &Letter| {
+            letter.character.is_ascii_lowercase() && !(has_one_shape(letter) && letter.confidence < 0.9)
+        };
+        if capitals >= 3 && !word.iter().any(is_sure_small) {
+            word.iter_mut().for_each(|letter| letter.character.make_ascii_uppercase());
+        }
+    }
+}
+
 /// A doubtful character or two, set apart at either end of a line that reads well, is an icon.
 fn mark_end_icons(letters: &mut [Letter]) {
     let is_space = |letter: &Letter| letter.character == ' ';
@@ -53,6 +67,7 @@ fn mark_end_icons(letters: &mut [Letter]) {
 
 pub(super) fn tidy(letters: &mut Vec<Letter>) {
     narrow_punctuation(letters);
+    match_capitals(letters);
     close_tracking(letters);
     mark_end_icons(letters);
 }

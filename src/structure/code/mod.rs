@@ -8,7 +8,7 @@ use super::{
     scene::{font_size, is_wide, rows},
 };
 use crate::{
-    evidence::{Block, Code, CodeLine, Glyph, Part, Rect},
+    evidence::{Block, Code, CodeLine, Glyph, Part, Rect, Region, RegionKind},
     segment::sample::median,
 };
 
@@ -111,7 +111,7 @@ fn listing(blocks: &mut Vec<Block>, mut rows: Vec<Vec<usize>>) -> Option<Code> {
 }
 
 /// The runs of rows that are code. Unclear rows join if they are as large as the code and near it.
-fn runs(blocks: &[Block], rows: &[Vec<usize>]) -> Vec<Vec<Vec<usize>>> {
+fn runs(blocks: &[Block], rows: &[Vec<usize>], regions: &[Region]) -> Vec<Vec<Vec<usize>>> {
     let faces: Vec<Face> = rows.iter().map(|row| face(blocks, row)).collect();
     let rect = |at: usize| Rect::around(rows[at].iter().map(|&index| blocks[index].rect)).unwrap_or_default();
     let fixed = (0..rows.len()).filter(|&at| faces[at] == Face::Monospaced);
@@ -133,6 +133,11 @@ fn runs(blocks: &[Block], rows: &[Vec<usize>]) -> Vec<Vec<Vec<usize>>> {
             || is_stray(at)
     };
     let all: Vec<usize> = (0..rows.len()).collect();
+    // One line is code only where it has a box, or the whole image, to itself.
+    let is_boxed = blocks[rows[0][0]]
+        .region
+        .is_none_or(|id| matches!(regions[id as usize - 1].kind, RegionKind::Card | RegionKind::Bubble))
+        && rows[0].len() <= 2;
     let mut found = Vec::new();
     for run in all.chunk_by(|&a, &b| may_join(a) && may_join(b) && gap(a, b) < 1.4 * MOST_BLANK_LINES) {
         let fixed: Vec<usize> = run.iter().copied().filter(|&at| faces[at] == Face::Monospaced).collect();
@@ -150,16 +155,16 @@ fn runs(blocks: &[Block], rows: &[Vec<usize>]) -> Vec<Vec<Vec<usize>>> {
         }
         let letters: usize = fixed.iter().flat_map(|&at| &rows[at]).map(|&index| letters(&blocks[index])).sum();
         let prose = (first..=last).filter(|&at| is_prose(at)).count();
-        if (fixed.len() >= 2 || last - first + 1 == rows.len()) && letters >= 10 && prose <= fixed.len() {
+        if (fixed.len() >= 2 || last - first + 1 == rows.len() && is_boxed) && letters >= 10 && prose <= fixed.len() {
             found.push(rows[first..=last].to_vec());
         }
     }
     found
 }
 
-pub(super) fn find(blocks: &mut Vec<Block>) -> Vec<Code> {
+pub(super) fn find(blocks: &mut Vec<Block>, regions: &[Region]) -> Vec<Code> {
     let runs: Vec<_> =
-        free_blocks(blocks).into_iter().flat_map(|members| runs(blocks, &rows(blocks, members))).collect();
+        free_blocks(blocks).into_iter().flat_map(|members| runs(blocks, &rows(blocks, members), regions)).collect();
     let mut found: Vec<Code> = runs.into_iter().filter_map(|rows| listing(blocks, rows)).collect();
     found.sort_by_key(|code| (code.rect.y, code.rect.x));
     found
@@ -175,7 +180,7 @@ mod tests {
             monospaced,
             ..block(text, 10 + column * PITCH, 20 * row)
         };
-        find(&mut placed.iter().map(place).collect())
+        find(&mut placed.iter().map(place).collect(), &[])
     }
 
     #[test]

@@ -40,6 +40,9 @@ fn labelled(scene: &Scene, blocks: &[Block], text: &Grid, rect: Rect) -> Option<
     if text.touching(rect.grown(-2, -2)).any(|index| is_in_text(rect, &blocks[index])) {
         return None;
     }
+    if std::env::var_os("DBG_P").is_some() {
+        eprintln!("cand {rect} {:?}", identify(scene.pixels, rect));
+    }
     let (figure, color) = identify(scene.pixels, rect)?;
     let is_caption = |index: &usize| {
         let block = &blocks[*index];
@@ -49,6 +52,7 @@ fn labelled(scene: &Scene, blocks: &[Block], text: &Grid, rect: Rect) -> Option<
             && !is_state
             && block.rect.share_inside(rect) < 0.6
             && block.text.chars().any(char::is_alphanumeric)
+            && (block.text.len() > 1 || block.confidence > 0.95 && !"0Oo".contains(&block.text))
     };
     let after = Rect { x: rect.right(), width: rect.height.max(scene.ems(1.0)) * 2, ..rect };
     let following = text
@@ -132,7 +136,8 @@ pub(super) fn find(scene: &Scene, blocks: &mut Vec<Block>) -> Vec<Control> {
         };
         for index in text.touching(switch.rect.grown(-2, -2)) {
             let block = &blocks[index];
-            let covered = block.glyphs.iter().take_while(|glyph| glyph.center_x < switch.rect.right() as f32).count();
+            let covered =
+                block.glyphs.iter().take_while(|glyph| glyph.center_x < switch.rect.right() as f32 + 2.0).count();
             blocks[index] = part(block, covered..block.glyphs.len()).unwrap_or_default();
         }
         blocks[switch.label].part_of = Some(Part::Control);

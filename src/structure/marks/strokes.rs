@@ -115,7 +115,10 @@ pub(super) fn find(pixels: &RgbImage, block: &Block) -> Vec<Span> {
                 if is_new(&found, &columns) && is_clear && band.waves(&columns, &rows, size) {
                     // The feet of letters can wave too, but in the letters' colour.
                     let (own, above) = (color(&columns, top + 1..rows.end), color(&columns, rect.y..lowest_letters));
-                    if own.chroma() >= 50 && (own.difference(above) > 70 || top >= rect.bottom()) {
+                    let is_vivid = own.chroma() >= 50
+                        && own.difference(block.background) >= 70
+                        && own.luma().abs_diff(block.background.luma()) >= 25;
+                    if is_vivid && (own.difference(above) > 70 || top >= rect.bottom()) {
                         found.push((columns.clone(), marked(block, &columns, own, Mark::Squiggle)));
                     }
                 }

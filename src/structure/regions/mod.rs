@@ -5,7 +5,7 @@ mod columns;
 mod panes;
 
 use self::panes::{Cutter, LOW};
-use super::scene::{Scene, font_size, is_tiled, on_one_row};
+use super::scene::{Scene, font_size, is_tiled, on_one_row, rows};
 use crate::{
     Evidence,
     evidence::{Block, ControlKind, Rect, Region, RegionKind},
@@ -32,6 +32,18 @@ fn is_banner(panel: &Panel, blocks: &[Block], text: &Grid) -> bool {
     let in_list = panel.border.is_none()
         && around().any(|rect| (rect.x - own.rect.x).abs() <= 2 && (rect.height - own.rect.height).abs() <= size / 3);
     panel.floats() && 2 * panel.rect.height >= 3 * size && !in_line && !in_list
+}
+
+/// Whether every row of text in `rect` goes on outside it, as in a shaded part of a table.
+fn shares_its_rows(scene: &Scene, rect: Rect, blocks: &[Block], text: &Grid) -> bool {
+    let rows = rows(blocks, text.touching(rect).take(400));
+    let goes_on = |row: &&Vec<usize>| {
+        let own = blocks[row[0]].rect;
+        let is_level =
+            |other: Rect| !other.intersects(rect) && (other.center().1 - own.center().1).abs() <= scene.ems(0.2);
+        text.rects_touching(Rect { y: own.y, height: own.height, ..rect }.grown(scene.ems(28.0), 0)).any(is_level)
+    };
+    !rows.is_empty() && 10 * rows.iter().filter(goes_on).count() >= 8 * rows.len()
 }
 
 /// A dialog is a lit box on a dimmed page, or a box with buttons in the middle of its page.
@@ -98,8 +110,15 @@ fn drawn(scene: &Scene, blocks: &[Block], bubbles: &[Rect], evidence: &Evidence)
                 && !cuts_text()
                 && !found.iter().take(256).any(crosses)
         };
+        let is_abreast =
+            |other: Rect| other.overlap_x(rect) < -4 && (other.y - rect.y).abs() <= 4 && 2 * other.height > rect.height;
+        let is_one_of_a_row = || {
+            panel.floats()
+                && (panel.border.is_some() || panels.rects_touching(rect.grown(scene.ems(4.0), 0)).any(is_abreast))
+        };
         let kind = match panel.floats() {
             _ if is_dialog(scene, panel, evidence, &text) => RegionKind::Dialog,
+            _ if !is_low && !is_one_of_a_row() && shares_its_rows(scene, rect, blocks, &text) => continue,
             true => RegionKind::Card,
             false if is_sound() => RegionKind::Panel,
             false => continue,

@@ -86,7 +86,11 @@ impl<'a> Cutter<'a> {
 
     /// Joins the rows of a list, and a highlighted row to the pane that it lies across.
     fn join_rows(&self, strips: Vec<Strip>) -> Vec<Strip> {
-        let is_low = |strip: &Strip| strip.rect.height < self.scene.ems(LOW);
+        // Rows may be tall if they repeat, as the weeks of a calendar do.
+        let repeats = |strip: &Strip| {
+            strips.iter().take(64).filter(|other| (other.rect.height - strip.rect.height).abs() <= 2).count() >= 3
+        };
+        let is_low = |strip: &Strip| strip.rect.height < self.scene.ems(LOW) || repeats(strip);
         let mut joined: Vec<Strip> = Vec::new();
         let mut at = 0;
         while at < strips.len() {
@@ -155,7 +159,7 @@ impl<'a> Cutter<'a> {
 
     fn cut(&self, area: Rect, depth: usize, panes: &mut Vec<Rect>) {
         // Edges that cross all of the area come before those that cross most of it.
-        let tries = [97, 70].into_iter().filter(|_| depth < DEEPEST && area.height >= self.scene.ems(LOW));
+        let tries = [98, 92, 70].into_iter().filter(|_| depth < DEEPEST && area.height >= self.scene.ems(LOW));
         let parts = tries.map(|percent| self.divide(area, percent)).find(|parts| parts.len() > 1).unwrap_or_default();
         if parts.is_empty() {
             panes.extend((depth > 0).then_some(area));
