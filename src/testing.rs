@@ -32,3 +32,7 @@ pub(crate) fn evidence(width: u32, height: u32, blocks: Vec<Block>) -> Evidence 
     evidence.ocr.blocks = blocks;
     evidence
 }
+
+pub(crate) fn picture(pixels: image::RgbImage) -> crate::Picture {
+    crate::Picture::from_image(pixels.into()).unwrap()
+}

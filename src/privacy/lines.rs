@@ -32,13 +32,7 @@ impl Passage {
     fn push(&mut self, c: char, place: Option<Place>) {
         self.origins.push((self.text.len(), place));
         self.written.push(c);
-        self.text.push(match c {
-            '\u{FF01}'..='\u{FF5E}' => char::from((c as u32 - 0xFEE0) as u8),
-            '“' | '”' => '"',
-            '‘' | '’' => '\'',
-            '–' | '—' | '−' => '-',
-            _ => c,
-        });
+        self.text.push(words::ascii_twin(c));
     }
 
     fn append(&mut self, blocks: &[Block], block: usize) {

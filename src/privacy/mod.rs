@@ -16,6 +16,7 @@ use std::ops::Range;
 use regex::Regex;
 
 use self::lines::{Page, Passage};
+pub(crate) use self::words::ascii_twin;
 use crate::{Error, ErrorKind, evidence::Block};
 
 /// What is masked. The default masks credentials alone.

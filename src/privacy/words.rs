@@ -1,5 +1,16 @@
 //! Tells the strings that machines make up from those that people write.
 
+/// The ASCII sign that a full-width or typographic one stands for, and that OCR may take it for.
+pub(crate) fn ascii_twin(c: char) -> char {
+    match c {
+        '\u{FF01}'..='\u{FF5E}' => char::from((c as u32 - 0xFEE0) as u8),
+        '“' | '”' => '"',
+        '‘' | '’' => '\'',
+        '–' | '—' | '−' => '-',
+        _ => c,
+    }
+}
+
 /// Characters of base64, base64url and the tokens that are built from them.
 pub(super) fn is_token_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || "+/_-".contains(c)

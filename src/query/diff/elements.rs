@@ -1,0 +1,168 @@
+//! Pairs the controls, regions and shapes of two images.
+
+use super::{ChangeKind, Comparison, Subject, pixels::shifted};
+use crate::{
+    Evidence,
+    evidence::{Color, Rect, State},
+    render::spelled,
+    segment::sample::strip_color,
+};
+
+/// The most elements of an image, largest first, that are paired. The rest are left to the comparison of areas.
+const MAX_ELEMENTS: usize = 400;
+
+/// How far rounded corners, borders and shadows reach from an element's edge, in pixels.
+const RIM: i32 = 12;
+
+pub(super) struct Element {
+    pub subject: Subject,
+    pub rect: Rect,
+    fill: Color,
+    state: Option<State>,
+}
+
+/// The first text inside a box.
+pub(super) fn text_in(evidence: &Evidence, rect: Rect) -> Option<String> {
+    evidence.ocr.blocks.iter().find(|block| block.rect.share_inside(rect) > 0.8).map(|block| block.text.clone())
+}
+
+pub(super) fn of(evidence: &Evidence, keep: impl Fn(Rect) -> bool) -> Vec<Element> {
+    let controls = evidence.controls.iter().map(|c| (spelled(c.kind), c.rect, c.color, c.label.clone(), c.state));
+    let regions = evidence.layout.regions.iter().map(|r| (spelled(r.kind), r.rect, r.background, None, None));
+    let shapes = evidence.layout.shapes.iter().map(|s| ("shape".to_string(), s.rect, s.fill, None, None));
+    let mut elements: Vec<Element> = Vec::new();
+    for (kind, rect, fill, label, state) in
+        controls.chain(regions).chain(shapes).filter(|e| keep(e.1)).take(MAX_ELEMENTS)
+    {
+        if elements.iter().all(|other| other.rect.iou(rect) < 0.8) {
+            let text = label.or_else(|| text_in(evidence, rect));
+            elements.push(Element { subject: Subject { kind, text }, rect, fill, state });
+        }
+    }
+    elements
+}
+
+/// The four sides of a box, one pixel thick.
+fn sides(rect: Rect) -> [Rect; 4] {
+    let (across, down) = (Rect { height: 1, ..rect }, Rect { width: 1, ..rect });
+    [across, Rect { y: rect.bottom() - 1, ..across }, down, Rect { x: rect.right() - 1, ..down }]
+}
+
+impl Comparison<'_> {
+    pub(super) fn compare_elements(&mut self) {
+        let [old, new] = self.evidence.map(|evidence| of(evidence, |rect| self.touches(rect)));
+        let mut candidates = Vec::new();
+        for (from, a) in old.iter().enumerate() {
+            candidates.extend(new.iter().enumerate().filter_map(|(to, b)| Some((self.distance(a, b)?, from, to))));
+        }
+        candidates.sort_unstable();
+        let (mut old_left, mut new_left) = (vec![true; old.len()], vec![true; new.len()]);
+        for (_, from, to) in candidates {
+            if old_left[from] && new_left[to] {
+                (old_left[from], new_left[to]) = (false, false);
+                self.compare_pair(&old[from], &new[to]);
+            }
+        }
+        let offsets: Vec<_> = self.common_offsets();
+        for (elements, left, kind, sign) in
+            [(old, old_left, ChangeKind::Vanished, 0), (new, new_left, ChangeKind::Appeared, -1)]
+        {
+            for (element, _) in elements.into_iter().zip(left).filter(|(_, left)| *left) {
+                let rect = element.rect;
+                let has_moved = offsets
+                    .iter()
+                    .any(|&(dx, dy)| self.pair.is_same(shifted(rect, (sign * dx, sign * dy)).grown(2, 2), (dx, dy)));
+                let other = if kind == ChangeKind::Appeared { self.pair.before } else { self.pair.after };
+                // The evidence may have missed it in the other image, so there must be no outline there.
+                let steps = sides(rect.grown(2, 2)).into_iter().zip(sides(rect.grown(-2, -2)));
+                let outlined = steps
+                    .filter(|&(out, inside)| strip_color(other, out).difference(strip_color(other, inside)) > 6)
+                    .count();
+                let changed = sides(rect)
+                    .iter()
+                    .filter(|side| self.differing.count(side.grown(2, 2)) as i64 * 2 >= side.area())
+                    .count();
+                if !has_moved && outlined < 3 && changed >= 3 {
+                    self.explained.push(rect.grown(2, 2));
+                    self.report(kind.clone(), element.subject, rect);
+                }
+            }
+        }
+    }
+
+    fn slack(&self) -> i32 {
+        if self.pair.is_noisy() { 3 } else { 1 }
+    }
+
+    /// How unlikely it is that `b` is what became of `a`; `None` when it cannot be.
+    fn distance(&self, a: &Element, b: &Element) -> Option<(u8, i32)> {
+        let gap = (a.rect.x - b.rect.x).abs() + (a.rect.y - b.rect.y).abs();
+        let growth = (a.rect.width - b.rect.width).abs() + (a.rect.height - b.rect.height).abs();
+        let (same_fill, same_size) = (a.fill.difference(b.fill) <= 8, growth <= 2 * self.slack());
+        let same_label = a.subject.text.is_some() && a.subject.text == b.subject.text;
+        let rank = if same_label
+            && (same_size || (a.subject.kind == b.subject.kind && growth < a.rect.width + a.rect.height))
+        {
+            0
+        } else if same_size && gap <= 2 * self.slack() {
+            1
+        } else if same_size && same_fill {
+            2
+        } else if same_fill && a.rect.iou(b.rect) > 0.3 {
+            3
+        } else {
+            return None;
+        };
+        Some((rank, gap + growth))
+    }
+
+    fn compare_pair(&mut self, a: &Element, b: &Element) {
+        let guess = (b.rect.x - a.rect.x, b.rect.y - a.rect.y);
+        let growth = (a.rect.width - b.rect.width).abs().max((a.rect.height - b.rect.height).abs());
+        if let Some(to) =
+            b.state.filter(|_| a.state.is_some() && a.state != b.state && !self.pair.is_same(a.rect, guess))
+        {
+            self.explained.extend([a.rect.grown(2, 2), b.rect.grown(2, 2)]);
+            self.report(ChangeKind::State { to }, b.subject.clone(), b.rect);
+        } else if growth > self.slack() + 1 {
+            // An edge that moved leaves differences along it; one that was only measured differently leaves none.
+            let moved = sides(a.rect)
+                .into_iter()
+                .zip(sides(b.rect))
+                .filter(|(a, b)| a.overlap_x(*b).min(a.overlap_y(*b)) < -self.slack());
+            let has_changed = |side: Rect| {
+                !self.differing.bounds.contains(side)
+                    || i64::from(self.differing.count(side.grown(2, 2))) * 2 >= side.area()
+            };
+            let is_clipped = |rect: Rect, pixels: &image::RgbImage| {
+                rect.right() == pixels.width() as i32 || rect.bottom() == pixels.height() as i32
+            };
+            let follows_image = self.pair.before.dimensions() != self.pair.after.dimensions()
+                && is_clipped(a.rect, self.pair.before)
+                && is_clipped(b.rect, self.pair.after);
+            let is_real = moved.clone().count() > 0 && moved.clone().all(|(a, b)| has_changed(a) && has_changed(b));
+            if is_real && !follows_image {
+                let (all, kept) = (a.rect.union(b.rect).grown(2, 2), a.rect.intersection(b.rect).grown(-RIM, -RIM));
+                self.explained.extend(
+                    [
+                        Rect::from_edges(all.x, all.y, all.right(), kept.y),
+                        Rect::from_edges(all.x, kept.bottom(), all.right(), all.bottom()),
+                        Rect::from_edges(all.x, all.y, kept.x, all.bottom()),
+                        Rect::from_edges(kept.right(), all.y, all.right(), all.bottom()),
+                    ]
+                    .map(|part| part.intersection(all)),
+                );
+                self.report(ChangeKind::Resized { from: a.rect }, b.subject.clone(), b.rect);
+            }
+        } else if guess != (0, 0) {
+            let outline = a.rect.grown(2, 2);
+            let is_exact = !self.pair.is_noisy() && growth == 0;
+            let corner = Rect { height: outline.height.min(48), ..outline };
+            let offset = if is_exact { guess } else { self.pair.align(corner, guess) };
+            let is_small = offset.0.abs().max(offset.1.abs()) <= self.slack();
+            if offset != (0, 0) && (!is_small || self.pair.is_same(outline, offset)) {
+                self.report_move(b.subject.clone(), a.rect, offset);
+            }
+        }
+    }
+}
