@@ -52,6 +52,8 @@ enum Command {
     /// Download the models of the other OCR engines
     #[command(subcommand)]
     Models(models::Command),
+    #[command(flatten)]
+    Agent(agent::Command),
     /// Print a completion script for a shell
     Completions {
         /// The shell
@@ -67,6 +69,7 @@ fn run(cli: Cli) -> Result<(), Failure> {
     match &cli.command {
         Some(Command::Batch(args)) => batch::run(args),
         Some(Command::Models(command)) => models::run(command),
+        Some(Command::Agent(command)) => command.run(),
         Some(Command::Completions { shell }) => print_completions(*shell),
         None => read_one(&cli),
     }

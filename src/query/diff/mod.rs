@@ -35,8 +35,26 @@ pub struct Diff {
     /// When the second shows the same at another scale, by how much. Boxes are then in the first's pixels.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scale: Option<f32>,
+    /// The part whose changes are listed; absent when it is the whole.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub region: Option<Rect>,
     /// Text and states first, unexplained areas last.
     pub changes: Vec<Change>,
+}
+
+impl Diff {
+    /// Drops the changes that lie outside `region`, both before and after.
+    pub fn keep_within(&mut self, region: Rect) {
+        self.region = Some(region);
+        self.changes.retain(|change| {
+            let earlier = match change.kind {
+                ChangeKind::Moved { dx, dy } => pixels::shifted(change.rect, (-dx, -dy)),
+                ChangeKind::Resized { from } => from,
+                _ => change.rect,
+            };
+            change.rect.intersects(region) || earlier.intersects(region)
+        });
+    }
 }
 
 /// One change.
@@ -153,7 +171,8 @@ impl Comparison<'_> {
 pub fn compare(before: (&Picture, &Evidence), after: (&Picture, &Evidence)) -> Diff {
     let sizes = [before.0, after.0].map(|picture| picture.pixels().dimensions());
     let identical = before.0.pixels() == after.0.pixels();
-    let mut diff = Diff { identical, before: sizes[0], after: sizes[1], scale: None, changes: Vec::new() };
+    let mut diff =
+        Diff { identical, before: sizes[0], after: sizes[1], scale: None, region: None, changes: Vec::new() };
     if identical {
         return diff;
     }

@@ -53,11 +53,19 @@ impl<'a> Pair<'a> {
         for (a, b) in self.rows(self.shared((0, 0)), (0, 0)).step_by(7).filter(|(a, b)| a != b) {
             for (a, b) in a.chunks_exact(4).zip(b.chunks_exact(4)).filter(|(a, b)| a != b) {
                 let is_flat = |run: &[[u8; 3]]| run.iter().all(|&pixel| pixel == run[0]);
+                // A shadow or a gradient runs one way; noise goes up and down.
+                let is_wavy = |run: &[[u8; 3]]| {
+                    (0..3).any(|c| !run.is_sorted_by_key(|p| p[c]) && !run.is_sorted_by_key(|p| !p[c]))
+                };
                 let is_faint = a.iter().zip(b).all(|(&a, &b)| Color(a).difference(Color(b)) <= 12);
-                *(if is_faint && !(is_flat(a) && is_flat(b)) { &mut speckled } else { &mut clean }) += 1;
+                *(if is_faint && ((is_flat(a) && is_wavy(b)) || (is_flat(b) && is_wavy(a))) {
+                    &mut speckled
+                } else {
+                    &mut clean
+                }) += 1;
             }
         }
-        speckled > 100 && speckled * 4 > clean
+        speckled >= 8 && speckled * 30 > clean
     }
 
     /// The part of the first image that is in the second when moved by `offset`.

@@ -62,8 +62,10 @@ impl Answer for Diff {
             };
             lines.push(format!("«the size went from {old_width}x{old_height} to {width}x{height}; {how}»"));
         }
+        lines.extend(self.region.map(|region| format!("«only {region} is reported»")));
         lines.push(match self.changes.len() {
             0 if self.identical => "«the images are identical»".into(),
+            0 if self.region.is_some() => "«no change there»".into(),
             0 if self.before != self.after => "«no change in what both images show»".into(),
             0 => "«no change: the pixels differ by no more than noise»".into(),
             count => format!("«{} from the first image to the second»", counted(count, "change")),

@@ -23,6 +23,11 @@ enum Level {
 }
 
 impl PrivacyArgs {
+    #[cfg(feature = "capture")]
+    pub fn settings_for_captures(&self) -> Settings {
+        Self { mask: self.mask.or(Some(Level::Personal)), ..self.clone() }.settings()
+    }
+
     pub fn settings(&self) -> Settings {
         let mut settings = Settings::default();
         settings.credentials = self.mask != Some(Level::Off);
