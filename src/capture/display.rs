@@ -111,7 +111,8 @@ fn window(name: &str) -> Result<Window, Error> {
     monitors()?;
     let wanted = name.to_lowercase();
     let title = |window: &Window| window.title().unwrap_or_default().to_lowercase();
-    let mut windows = Window::all().map_err(failed)?;
+    // An X11 desktop has no list of windows until its window manager has started.
+    let mut windows = Window::all().or_else(|cause| if USES_X11 { Ok(Vec::new()) } else { Err(failed(cause)) })?;
     windows.retain(|window| {
         let is_named =
             title(window).contains(&wanted) || window.app_name().is_ok_and(|app| app.to_lowercase().contains(&wanted));

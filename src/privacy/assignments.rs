@@ -4,34 +4,10 @@ use std::{ops::Range, sync::LazyLock};
 
 use regex::Regex;
 
-use super::words::{self, is_plain, until, within_one_edit};
-
-/// What a name says of its value.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Holds {
-    /// Anything that a person might choose.
-    Password,
-    /// Something that a machine made up. Lexers have tokens and maps have keys, so a short word is no secret.
-    Token,
-}
-
-const KEY_KINDS: &[&str] = &[
-    "api",
-    "access",
-    "secret",
-    "private",
-    "auth",
-    "app",
-    "account",
-    "license",
-    "encryption",
-    "signing",
-    "master",
-    "admin",
-    "service",
-    "session",
-    "subscription",
-];
+use super::{
+    names::{Holds, named},
+    words::{self, is_plain, until},
+};
 
 /// Types, keywords and prompts that stand where a value would.
 const NOT_VALUES: &[&str] = &[
@@ -88,8 +64,9 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
         );
     }
     let mut covered = 0;
-    for (at, sign) in text.match_indices(['=', ':', ' ', '"', '\'', '是', '为']) {
-        if let Some(value) = (at >= covered).then(|| assigned_at(text, at, sign)).flatten() {
+    for (at, c) in text.char_indices().filter(|&(at, _)| at > 0) {
+        let assignment = (at >= covered).then(|| Assignment::at(text, at, c)).flatten();
+        if let Some(value) = assignment.and_then(|assignment| assignment.secret()) {
             covered = value.end;
             found.push(value);
         }
@@ -97,117 +74,123 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     found
 }
 
-/// What the name at the end of `before` holds, if it is a credential's.
-pub(super) fn named(before: &str) -> Option<Holds> {
-    if ["密码", "密碼", "口令"].iter().any(|word| before.ends_with(word)) {
-        return Some(Holds::Password);
-    }
-    if ["密钥", "秘钥", "密鑰", "私钥", "令牌"].iter().any(|word| before.ends_with(word)) {
-        return Some(Holds::Token);
-    }
-    let tail = &before[before.ceil_char_boundary(before.len().saturating_sub(32))..];
-    let parts = words::parts(tail);
-    if !tail.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '|') {
-        return None;
-    }
-    // The last letters are compared whole, since OCR drops underscores and puts spaces in words.
-    let letters = parts.concat().to_ascii_lowercase().replace('0', "o").replace('5', "s");
-    let ends_like = |word: &str| {
-        let mut lengths = (word.len() - 1..=word.len() + 1).filter(|&length| length <= letters.len());
-        lengths.any(|length| within_one_edit(&letters[letters.len() - length..], word))
-    };
-    let last = parts.last()?.to_ascii_lowercase();
-    let is_variable = tail.ends_with(|c: char| c.is_ascii_uppercase()) && tail.contains('_');
-    let is_plural = last.ends_with('s') && last != "pass" && last != "credentials";
-    if is_plural || ["passed", "taken", "broken", "woken", "spoken"].contains(&last.as_str()) {
-        None
-    } else if ["password", "passphrase"].into_iter().any(ends_like)
-        || ["passwd", "pwd", "psk"].contains(&last.as_str())
-        || (last == "pass" && parts.len() > 1 && tail.contains('_'))
-    {
-        Some(Holds::Password)
-    } else if ["secret", "token", "credential", "authorization"].into_iter().any(ends_like)
-        || ["cookie", "auth", "sessionid", "sig"].contains(&last.as_str())
-        || letters.ends_with("keybase")
-        || (within_one_edit(&last, "key") && is_variable && !letters.ends_with("publickey"))
-        || KEY_KINDS.iter().any(|kind| letters.contains(kind) && ends_like(&format!("{kind}key")))
-        || ends_like("apikey")
-    {
-        Some(Holds::Token)
-    } else {
-        None
-    }
+const QUOTES: [char; 3] = ['"', '\'', '`'];
+
+/// How a name and its value are joined.
+#[derive(Clone, Copy, PartialEq)]
+enum Join {
+    /// As in a shell, an environment file or a command line, where a bare word is the value itself.
+    Shell,
+    /// As in a URL or a connection string, where `&` and `;` end it too.
+    Query,
+    /// As in code or prose, where a bare word may be a variable or the start of a sentence.
+    Code,
+    /// The same, across a wide gap.
+    Distant,
 }
 
-/// The secret that the `sign` at byte `at` assigns, if any.
-fn assigned_at(text: &str, at: usize, sign: &str) -> Option<Range<usize>> {
-    // An opening quote is sign enough, since OCR may have lost the one before it.
-    let is_quote = sign == "\"" || sign == "'";
-    let (before, after) = (&text[..at], &text[if is_quote { at } else { at + sign.len() }..]);
-    if is_quote && (before.matches(sign).count() % 2 == 1 || !after[1..].contains(sign) || after.starts_with("'s ")) {
-        return None;
-    }
-    let word = before.rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_').next()?;
-    let is_flag = word.starts_with("--");
+/// A credential's name, and what follows it.
+struct Assignment<'a> {
+    text: &'a str,
+    name: &'a str,
+    holds: Holds,
+    join: Join,
+    /// From the value to the end of the text.
+    value: &'a str,
+}
 
-    if (sign == " " && (!is_flag || after.starts_with('-'))) || after.starts_with(['=', ':']) && sign != ":" {
-        return None;
+impl<'a> Assignment<'a> {
+    /// The assignment whose sign is the character `c` at byte `at`, if there is one.
+    fn at(text: &'a str, at: usize, c: char) -> Option<Self> {
+        let (before, from, after) = (&text[..at], &text[at..], &text[at + c.len_utf8()..]);
+        let word =
+            || before.rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_').next().unwrap_or_default();
+        let follows_capitals = before.len() > 4 && before.bytes().rev().take(3).all(|byte| byte.is_ascii_uppercase());
+        let (rest, join) = match c {
+            '=' if after.starts_with('=') => return None,
+            '=' if after.starts_with([' ', '\t', '>']) || word().is_empty() => (after, Join::Code),
+            '=' if before[..at - word().len()].ends_with(['?', '&', ';']) => (after, Join::Query),
+            '=' if word().starts_with("--") || follows_capitals => (after, Join::Shell),
+            '=' | ':' | '是' | '为' if !after.starts_with(':') => (after, Join::Code),
+            ' ' if word().starts_with("--") && !after.starts_with('-') => (after, Join::Shell),
+            // OCR may lose the sign, or take it for another. An opening quote or the end of the capitals shows its place.
+            '"' | '\'' if before.matches(c).count() % 2 == 0 && after.contains(c) && !from.starts_with("'s ") => {
+                (from, Join::Code)
+            }
+            '-' | '~' | '+' | '\u{FFFD}' if follows_capitals => (after, Join::Shell),
+            'a'..='z' | '0'..='9' if follows_capitals && word().contains('_') => (from, Join::Shell),
+            ' ' if follows_capitals && word().contains('_') && !after.starts_with(['=', ':']) => (after, Join::Distant),
+            _ => return None,
+        };
+        let name = before.trim_end_matches([' ', '\t', '"', '\'', '`', ']']);
+        // A type may stand between the name and the value.
+        let untyped =
+            || name.rsplit_once(": ").filter(|(_, kind)| c == '=' && !kind.contains(' ')).map(|(name, _)| name);
+        let holds = named(name).or_else(|| named(untyped()?))?;
+        let value = rest.trim_start_matches(['=', '>']).trim_start_matches([' ', '\t']);
+        let join = if rest[..rest.len() - value.len()].contains('\t') { Join::Distant } else { join };
+        let value = value.strip_prefix(['b', 'r']).filter(|rest| rest.starts_with(QUOTES)).unwrap_or(value);
+        Some(Self { text, name, holds, join, value })
     }
-    let name = before.trim_end_matches([' ', '\t', '"', '\'', '`', ']']);
-    // A type may stand between the name and the value.
-    let untyped =
-        || name.rsplit_once(": ").filter(|(_, kind)| sign == "=" && !kind.contains(' ')).map(|(name, _)| name);
-    let holds = named(name).or_else(|| named(untyped()?)).filter(|_| !after.starts_with(':'))?;
-    let value = after.trim_start_matches(['=', '>']).trim_start_matches([' ', '\t']);
-    let value = value.strip_prefix(['b', 'r']).filter(|rest| rest.starts_with(['"', '\''])).unwrap_or(value);
-    let is_far = after[..after.len() - value.len()].contains('\t');
-    let quote = value.chars().next().filter(|c| "\"'`".contains(*c));
-    let inner = value.trim_start_matches(['"', '\'', '`']);
-    let after_scheme = ["Bearer ", "Basic ", "Token ", "token "].iter().find_map(|scheme| inner.strip_prefix(scheme));
-    let inner = after_scheme.unwrap_or(inner);
-    let start = text.len() - inner.len();
 
-    if let Some(quote) = quote {
+    fn secret(&self) -> Option<Range<usize>> {
+        let inner = self.value.trim_start_matches(QUOTES);
+        let after_scheme =
+            ["Bearer ", "Basic ", "Token ", "token "].iter().find_map(|scheme| inner.strip_prefix(scheme));
+        let start = self.text.len() - after_scheme.unwrap_or(inner).len();
+        let end = match self.value.chars().next().filter(|c| QUOTES.contains(c)) {
+            Some(quote) => self.quoted_end(start, quote),
+            None => self.bare_end(start, if after_scheme.is_some() { Join::Shell } else { self.join }),
+        };
+        end.map(|end| start..end).filter(|range| is_literal(&self.text[range.clone()]))
+    }
+
+    fn quoted_end(&self, start: usize, quote: char) -> Option<usize> {
+        let (before, inside) = (&self.text[..self.text.len() - self.value.len()], &self.value[1..]);
         // In `input("Password: ")` the quote closes a string.
-        let closes = before.matches(quote).count() % 2 == 1
-            && (value.len() == 1 || value[1..].starts_with([')', ',', ';', ' ']));
-        let secret = until(inner, |c| c == quote || c == '\t');
-        let is_word = holds == Holds::Token && is_plain(secret) && (secret.len() < 8 || name.ends_with(" token"));
-        let is_empty = value[1..].starts_with(quote) && !value[1..].starts_with("\"\"");
-        return (!closes && !is_empty && !is_word && is_literal(secret)).then_some(start..start + secret.len());
+        let closes =
+            before.matches(quote).count() % 2 == 1 && (inside.is_empty() || inside.starts_with([')', ',', ';', ' ']));
+        let is_empty = inside.starts_with(quote) && !inside.starts_with("\"\"");
+        let mut is_escaped = false;
+        let ends = |c: char| (std::mem::replace(&mut is_escaped, c == '\\'), c == quote) == (false, true) || c == '\t';
+        let secret = &self.text[start..][..self.text[start..].find(ends).unwrap_or(self.text.len() - start)];
+        let is_word =
+            self.holds == Holds::Token && is_plain(secret) && (secret.len() < 8 || self.name.ends_with(" token"));
+        (!closes && !is_empty && !is_word).then_some(start + secret.len())
     }
-    // As in a shell, an environment file or a URL, where a bare word is the value itself.
-    let is_tight = sign == "=" && name.len() == before.len() && value.len() == after.len();
-    let in_query = before[..before.len() - word.len()].ends_with(['?', '&', ';']);
-    let is_variable = !word.contains(|c: char| c.is_ascii_lowercase());
-    let end = match holds {
-        Holds::Password if !in_query && inner.is_ascii() => {
-            let whole = until(inner, char::is_whitespace).trim_end_matches([',', ';', '"', '\'', ')']);
-            words::secret_end(text, start).max(start + whole.len())
+
+    fn bare_end(&self, start: usize, join: Join) -> Option<usize> {
+        let mut end = words::secret_end(self.text, start);
+        if self.holds == Holds::Password && join != Join::Query {
+            // People put any sign in a password.
+            let whole = until(&self.text[start..], |c| !c.is_ascii_graphic());
+            end = end.max(start + whole.trim_end_matches([',', ';', '"', '\'', ')']).len());
         }
-        _ => words::secret_end(text, start),
-    };
-    let (secret, rest) = (&text[start..end], &text[end..]);
-    let identifier = until(secret, |c| !c.is_ascii_alphanumeric() && !"_.:".contains(c));
-    let is_call = secret[identifier.len()..].starts_with(['(', '[', '<']) && !words::looks_random(identifier);
-    let is_path = holds == Holds::Token || word.ends_with("PWD");
-    if !is_literal(secret)
-        || (is_call && !(is_tight && is_variable))
-        || (is_path && secret.starts_with(['/', '~', '.']) && !words::looks_random(secret))
-    {
-        return None;
+        let (secret, rest) = (&self.text[start..end], &self.text[end..]);
+        let identifier = until(secret, |c| !c.is_ascii_alphanumeric() && !"_.:".contains(c));
+        let is_call = secret[identifier.len()..].starts_with(['(', '[', '<']) && !words::looks_random(identifier);
+        let may_be_path = self.holds == Holds::Token || self.name.ends_with("PWD");
+        let is_path = may_be_path && secret.starts_with(['/', '~', '.']) && !words::looks_random(secret);
+        let is_secret = match (join, self.holds) {
+            _ if is_path => false,
+            (Join::Shell | Join::Query, holds) => holds == Holds::Password || secret.len() >= 6,
+            _ if is_call => false,
+            (_, Holds::Token) => {
+                secret.len() >= 8 && !is_plain(secret) && (!secret.contains('.') || words::looks_random(secret))
+            }
+            (_, Holds::Password) => {
+                let ends_line = rest.is_empty() || rest.starts_with('\t') || rest.trim_start().starts_with('#');
+                let is_reference = identifier == secret && (secret.contains('.') || named(secret).is_some());
+                let has_sign = secret.contains(['!', '@', '#', '$', '%', '^', '*']);
+                let is_tight = self.text[..start].ends_with('=') && !rest.starts_with([',', ')']);
+                secret.len() >= 3
+                    && (!is_plain(secret)
+                        || has_sign
+                        || ((ends_line || is_tight) && join == Join::Code && !is_reference))
+            }
+        };
+        is_secret.then_some(end)
     }
-    let ends_line = rest.is_empty() || rest.starts_with('\t') || rest.trim_start().starts_with('#');
-    let is_secret = if is_flag || after_scheme.is_some() || (is_tight && (in_query || is_variable)) {
-        holds == Holds::Password || secret.len() >= 6
-    } else if holds == Holds::Token {
-        secret.len() >= 8 && !is_plain(secret) && (!secret.contains('.') || words::looks_random(secret))
-    } else {
-        let is_reference = identifier == secret && (secret.contains('.') || named(secret).is_some());
-        let has_sign = secret.contains(['!', '@', '#', '$', '%', '^', '*']);
-        secret.len() >= 3 && (!is_plain(secret) || has_sign || (ends_line && !is_far && !is_reference))
-    };
-    is_secret.then_some(start..end)
 }
 
 /// False for what only stands in for a value: variables, templates, types, and rows of dots or stars.

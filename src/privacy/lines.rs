@@ -5,7 +5,7 @@ use std::ops::Range;
 use regex::Regex;
 
 use super::{
-    assignments::{self, Holds},
+    names::{self, Holds},
     tokens,
     words::{self, is_plain, is_token_char, looks_random, until},
 };
@@ -212,7 +212,7 @@ impl<'a> Page<'a> {
     pub(super) fn captioned_values(&self) -> Vec<Vec<Place>> {
         let mut found = Vec::new();
         for (index, caption) in self.blocks.iter().enumerate().filter(|(_, block)| block.text.len() <= 40) {
-            let Some(holds) = assignments::named(caption.text.trim_end_matches([':', '：', '*', ' '])) else {
+            let Some(holds) = names::named(caption.text.trim_end_matches([':', '：', '*', ' '])) else {
                 continue;
             };
             let is_value = |&other: &usize| {

@@ -5,6 +5,7 @@
 
 mod assignments;
 mod lines;
+mod names;
 mod personal;
 #[cfg(test)]
 mod tests;

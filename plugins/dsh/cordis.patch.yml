@@ -1,0 +1,3 @@
+- insert:
+    - id: image-evidence
+      name: dsh-image-evidence
