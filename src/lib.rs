@@ -29,6 +29,8 @@ pub mod query;
 pub mod render;
 mod scan;
 mod segment;
+#[doc(hidden)]
+pub mod steps;
 mod structure;
 #[cfg(test)]
 mod testing;

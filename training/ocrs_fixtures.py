@@ -25,6 +25,7 @@ CELL = round(FONT.getlength("M"))
 CAP_HEIGHT = 22
 WORD_MARGIN = 3  # pixels that the crate adds around a detected word
 LINE_HEIGHT, STEP = 64, 4  # the recogniser's input height, and input pixels to one output
+DENSE: dict[str, Any] = {"strides": [1, 1], "dilations": [1, 1]}  # the defaults, which rten wants spelled out
 
 
 def drawn(lines: list[str], size: tuple[int, int], left: int, baseline: int) -> Image.Image:
@@ -46,7 +47,7 @@ def save(name: str, nodes: list[onnx.NodeProto], shapes: tuple[list[Any], list[A
 def detector() -> None:
     """[batch, 1, 800, 600] of -0.5 to 0.5 in; the chance that each pixel is in a word out."""
     nodes = [
-        helper.make_node("MaxPool", ["image"], ["spread"], kernel_shape=[1, 13], pads=[0, 6, 0, 6]),
+        helper.make_node("MaxPool", ["image"], ["spread"], kernel_shape=[1, 13], **DENSE, pads=[0, 6, 0, 6]),
         helper.make_node("Mul", ["spread", "gain"], ["logit"]),
         helper.make_node("Sigmoid", ["logit"], ["output"]),
     ]
@@ -58,7 +59,9 @@ def recogniser() -> None:
     height = CAP_HEIGHT + 2 * WORD_MARGIN - 1
     rows = LINE_HEIGHT // STEP
     columns = round(CELL * rows / height) | 1
-    cells = [drawn([character], (CELL, height), 0, CAP_HEIGHT + WORD_MARGIN).resize((columns, rows), Image.Resampling.BOX) for character in KNOWN]
+    cells = [
+        drawn([character], (CELL, height), 0, CAP_HEIGHT + WORD_MARGIN).resize((columns, rows), Image.Resampling.BOX) for character in KNOWN
+    ]
     templates = np.stack([np.asarray(cell, np.float32)[None] / 255 - 0.5 for cell in cells])
     classes = np.zeros((len(ALPHABET) + 1, len(KNOWN), 1, 1), np.float32)
     for index, character in enumerate(KNOWN):
@@ -70,18 +73,18 @@ def recogniser() -> None:
     nodes = [
         helper.make_node("AveragePool", ["image"], ["small"], kernel_shape=[STEP, STEP], strides=[STEP, STEP]),
         # fit = worst - |patch - template|^2, from its expansion
-        helper.make_node("Conv", ["small", "templates", "offsets"], ["product"], pads=along),
+        helper.make_node("Conv", ["small", "templates", "offsets"], ["product"], **DENSE, pads=along),
         helper.make_node("Mul", ["small", "small"], ["squares"]),
-        helper.make_node("Conv", ["squares", "ones"], ["energy"], pads=along),
+        helper.make_node("Conv", ["squares", "ones"], ["energy"], **DENSE, pads=along),
         helper.make_node("Sub", ["product", "energy"], ["fit"]),
         # The blank wins wherever a step nearby fits better.
         helper.make_node("ReduceMax", ["fit"], ["best"], axes=[1]),
-        helper.make_node("MaxPool", ["best"], ["nearby"], kernel_shape=[1, 2 * reach + 1], pads=[0, reach, 0, reach]),
+        helper.make_node("MaxPool", ["best"], ["nearby"], kernel_shape=[1, 2 * reach + 1], **DENSE, pads=[0, reach, 0, reach]),
         helper.make_node("Sub", ["fit", "nearby"], ["behind"]),
         helper.make_node("Add", ["behind", "lead"], ["ahead"]),
         helper.make_node("Min", ["ahead", "fit"], ["score"]),
         helper.make_node("Mul", ["score", "gain"], ["sharp"]),
-        helper.make_node("Conv", ["sharp", "classes", "blank"], ["logits"]),
+        helper.make_node("Conv", ["sharp", "classes", "blank"], ["logits"], **DENSE, pads=[0] * 4),
         helper.make_node("Squeeze", ["logits", "row_axis"], ["flat"]),
         helper.make_node("Transpose", ["flat"], ["steps"], perm=[2, 0, 1]),
         helper.make_node("LogSoftmax", ["steps"], ["output"], axis=2),

@@ -66,6 +66,7 @@ fn one_line(text: impl Display) -> String {
 }
 
 fn describe_other(start: &[u8]) -> String {
+    use ImageFormat::{Dds, Hdr, Ico, OpenExr, Qoi};
     let not_read = |name: &str, command: &str| {
         format!("{name} files are not read; convert it to PNG first, for example with `{command}`")
     };
@@ -91,8 +92,8 @@ fn describe_other(start: &[u8]) -> String {
         not_read("JPEG XL", "djxl FILE out.png")
     } else if text.starts_with("version https://git-lfs") {
         "this is a Git LFS pointer, not the image; run `git lfs pull`".into()
-    } else if let Some(extension) = image::guess_format(start).ok().and_then(|other| other.extensions_str().first()) {
-        not_read(&extension.to_uppercase(), "magick FILE out.png")
+    } else if let Ok(other @ (Ico | OpenExr | Hdr | Qoi | Dds)) = image::guess_format(start) {
+        not_read(&other.extensions_str()[0].to_uppercase(), "magick FILE out.png")
     } else {
         "this is not a PNG, JPEG, WebP, GIF, BMP or TIFF image".into()
     }

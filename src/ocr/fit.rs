@@ -2,7 +2,7 @@
 
 use super::frame::Frame;
 use crate::{
-    evidence::{Block, Glyph, Rect},
+    evidence::{Block, Glyph, Rect, Unread, UnreadReason},
     segment::{Grid, Segments},
 };
 
@@ -35,6 +35,20 @@ impl Fitter {
         let inked: Vec<usize> = (0..letters.len()).filter(|&at| !letters[at].character.is_whitespace()).collect();
         let runs = inked.chunk_by(|&a, &b| letters[b].at - letters[a].at < WIDEST_GAP * frame.height);
         runs.filter_map(|run| self.block(frame, &letters[run[0]..=run[run.len() - 1]])).collect()
+    }
+
+    /// The stretches of the line that have ink and no letters, as words in a script that the engine lacks do.
+    pub fn skipped(&self, frame: Frame, letters: &[Letter]) -> Vec<Unread> {
+        let inked = letters.iter().filter(|letter| !letter.character.is_whitespace()).map(|letter| letter.at);
+        let places: Vec<f32> = [0.0].into_iter().chain(inked).chain([frame.length]).collect();
+        let gaps = places.windows(2).filter(|pair| pair[1] - pair[0] > 1.5 * WIDEST_GAP * frame.height);
+        let gaps = gaps.map(|pair| frame.bounds(pair[0] + frame.height / 3.0, pair[1] - frame.height / 3.0));
+        let is_letter = |blob: &Rect| blob.height as f32 > frame.height / 4.0;
+        gaps.filter(|&gap| {
+            self.ink.rects_touching(gap).filter(|blob| is_letter(blob) && gap.contains(*blob)).count() >= 2
+        })
+        .map(|gap| Unread { rect: gap.intersection(self.bounds), reason: UnreadReason::UnknownScript })
+        .collect()
     }
 
     fn block(&self, frame: Frame, letters: &[Letter]) -> Option<Block> {

@@ -40,7 +40,8 @@ impl Ocrs {
 
     /// The lines in a band of whole rows, with y measured from its top.
     fn lines(&self, pixels: &RgbImage, band: Rect) -> Result<Vec<TextLine>, Error> {
-        let failed = |file: usize| move |cause| self.installed.damaged(&OCRS.files[file], cause);
+        let failed =
+            |file: usize| move |cause: ocrs::OcrError| self.installed.damaged(&OCRS.files[file], format!("{cause:#}"));
         let row_length = 3 * pixels.width() as usize;
         let rows = &pixels.as_raw()[band.y as usize * row_length..band.bottom() as usize * row_length];
         let source = ImageSource::from_bytes(rows, (pixels.width(), band.height as u32)).expect("these are RGB rows");

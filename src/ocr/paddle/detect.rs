@@ -1,10 +1,13 @@
 //! Finds lines of text: the network gives each pixel's chance of lying in the core of one (DBNet).
 
 use image::{RgbImage, imageops};
-use rten_imageproc::{Point, PointF, RetrievalMode, Vec2, find_contours, min_area_rect};
 use rten_tensor::{NdTensor, NdTensorView, prelude::*};
 
-use crate::{evidence::Rect, ocr::frame::Frame};
+use crate::{
+    evidence::Rect,
+    ocr::frame::Frame,
+    segment::{Bitmap, Components},
+};
 
 const MEAN: [f32; 3] = [0.485, 0.456, 0.406];
 const DEVIATION: [f32; 3] = [0.229, 0.224, 0.225];
@@ -25,7 +28,7 @@ const MARGIN: i32 = 64;
 pub(super) struct Detector(pub rten::Model);
 
 impl Detector {
-    /// The lines in `area`, each with its long side or its more level side as the direction of reading.
+    /// The lines in `area`, each with its more level side as the direction of reading.
     pub fn find(&self, pixels: &RgbImage, area: Rect) -> Result<Vec<Frame>, String> {
         let short = area.width.min(area.height) as f32;
         // Enlarging stops at four times, or a strip one pixel high would become enormous.
@@ -82,29 +85,41 @@ fn tiles(bounds: Rect) -> impl Iterator<Item = Rect> {
 }
 
 fn frames(chances: NdTensorView<f32, 2>) -> Vec<Frame> {
-    let cores = chances.map(|&chance| chance > PIXEL_THRESHOLD);
-    let outlines = find_contours(cores.view(), RetrievalMode::External);
-    let likely = outlines.iter().filter_map(frame_around).filter(|&core| mean_chance(chances, core) >= BOX_THRESHOLD);
-    likely.map(unclipped).collect()
+    let mut cores = Bitmap::new(Rect::new(0, 0, chances.size(1) as i32, chances.size(0) as i32));
+    for (index, _) in chances.iter().enumerate().filter(|&(_, &chance)| chance > PIXEL_THRESHOLD) {
+        cores.fill(Rect::new((index % chances.size(1)) as i32, (index / chances.size(1)) as i32, 1, 1), true);
+    }
+    let cores = Components::of(&cores).points_of(|_| true).into_iter().map(|(_, points)| frame_around(&points));
+    let is_likely = |core: &Frame| core.length.min(core.height) >= 3.0 && mean_chance(chances, *core) >= BOX_THRESHOLD;
+    cores.filter(is_likely).map(unclipped).collect()
 }
 
-/// The smallest box through the centres of the outline's pixels; none for a speck.
-fn frame_around(outline: &[Point]) -> Option<Frame> {
-    let points: Vec<PointF> = outline.iter().map(|point| point.to_f32()).collect();
-    let tight = min_area_rect(&points).filter(|rect| rect.width().min(rect.height()) >= 3.0)?;
-    let tight = tight.orient_towards(Vec2::from_xy(0.0, -1.0));
-    let (center, up) = (tight.center(), tight.up_axis());
-    let slanted = Frame {
-        center: (center.x + 0.5, center.y + 0.5),
-        along: (-up.y, up.x),
-        length: tight.width(),
-        height: tight.height(),
+/// The box through the centres of the outermost pixels, along their principal axis or else level.
+fn frame_around(points: &[(i32, i32)]) -> Frame {
+    let mean = |of: &dyn Fn(f64, f64) -> f64| {
+        points.iter().map(|&(x, y)| of(x.into(), y.into())).sum::<f64>() / points.len() as f64
     };
-    let upright = Frame::level(Rect::around(outline.iter().map(|point| Rect::new(point.x, point.y, 1, 1)))?);
-    let upright = Frame { length: upright.length - 1.0, height: upright.height - 1.0, ..upright };
-    // The core of a short level word is a lumpy blob, whose smallest box may lean by chance.
-    let is_level = upright.length * upright.height < 1.25 * slanted.length * slanted.height;
-    Some(if is_level { upright } else { slanted })
+    let (middle_x, middle_y) = (mean(&|x, _| x), mean(&|_, y| y));
+    let lean = mean(&|x, y| 2.0 * (x - middle_x) * (y - middle_y));
+    let flatness = mean(&|x, y| (x - middle_x).powi(2) - (y - middle_y).powi(2));
+    // Of the two axes, the one within 45 degrees of level.
+    let (sine, cosine) = ((lean / flatness).atan() as f32 / 2.0).sin_cos();
+    let [level, slanted] = [(1.0, 0.0), (cosine, sine)].map(|along| frame_along(points, along));
+    // The core of a short level word is a lumpy blob, which may lean by chance.
+    if 1.25 * slanted.length * slanted.height < level.length * level.height && sine.is_finite() {
+        slanted
+    } else {
+        level
+    }
+}
+
+fn frame_along(points: &[(i32, i32)], along: (f32, f32)) -> Frame {
+    let [(u, length), (v, height)] = [along, (-along.1, along.0)].map(|axis| {
+        let places = points.iter().map(|&(x, y)| (x as f32 + 0.5) * axis.0 + (y as f32 + 0.5) * axis.1);
+        let (least, most) = places.fold((f32::MAX, f32::MIN), |(least, most), at| (least.min(at), most.max(at)));
+        (least.midpoint(most), most - least)
+    });
+    Frame { center: (u * along.0 - v * along.1, u * along.1 + v * along.0), along, length, height }
 }
 
 fn mean_chance(chances: NdTensorView<f32, 2>, core: Frame) -> f32 {
@@ -136,6 +151,13 @@ mod tests {
         let [frame] = frames(chances.view())[..] else { panic!("one line") };
         // 100 by 10, grown on each side by area * 1.4 / perimeter, which is 6.4.
         assert_eq!(frame.bounds(0.0, frame.length), Rect::from_edges(14, 4, 127, 27));
+    }
+
+    #[test]
+    fn a_line_as_wide_as_a_screen_is_found() {
+        let ragged = |[y, x]: [usize; 2]| f32::from((10 + x / 7 % 2..26).contains(&y) && (18..2170).contains(&x));
+        let [frame] = frames(NdTensor::from_fn([40, 2200], ragged).view())[..] else { panic!("one line") };
+        assert!(frame.is_level() && frame.length > 2152.0);
     }
 
     #[test]

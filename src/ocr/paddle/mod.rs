@@ -71,6 +71,7 @@ impl Paddle {
         for line in lines.map_err(|cause| self.installed.damaged(&PADDLE.files[1], cause))? {
             if line.confidence() >= LEAST_CONFIDENCE {
                 reading.blocks.extend(fitter.blocks(line.frame, &line.letters));
+                reading.unread.extend(fitter.skipped(line.frame, &line.letters));
             } else {
                 let is_long = line.frame.length > 2.0 * line.frame.height;
                 let reason = if is_long { UnreadReason::Illegible } else { UnreadReason::Icon };

@@ -8,8 +8,9 @@ use crate::ocr::{fit::Letter, frame::Frame};
 
 const HEIGHT: u32 = 48;
 
-/// Strips are padded to the first width, and squeezed to the second.
-const WIDTH: [u32; 2] = [320, 3200];
+/// Strips are padded to the first width, and squeezed to the second. The publisher pads to 320, which makes a short
+/// label cost three times as much.
+const WIDTH: [u32; 2] = [96, 3200];
 
 /// A box this many times higher than wide may hold text that runs up or down.
 const UPRIGHT_RATIO: f32 = 1.5;
@@ -26,7 +27,8 @@ pub(super) struct Line {
 
 impl Line {
     pub fn confidence(&self) -> f32 {
-        self.letters.iter().map(|letter| letter.confidence).sum::<f32>() / self.letters.len().max(1) as f32
+        let inked = || self.letters.iter().filter(|letter| !letter.character.is_whitespace());
+        inked().map(|letter| letter.confidence).sum::<f32>() / inked().count().max(1) as f32
     }
 }
 
