@@ -7,7 +7,7 @@ use crate::{
     evidence::{Color, Rect},
     segment::{
         Grid, Segments,
-        sample::{median_color, strip_color},
+        sample::{median_color, spread, strip_color},
     },
 };
 
@@ -59,12 +59,13 @@ fn side(pixels: &RgbImage, reach: i32, strip: impl Fn(i32) -> Rect) -> Option<Si
     (border.is_some() || inside.difference(outside) >= STEP).then_some(Side { shift, inside, border, outside })
 }
 
-/// Checks that `rect` has four sides. Its left and right may lie up to `radius` further out, past rounded corners.
-fn verified(pixels: &RgbImage, rect: Rect, radius: i32) -> Option<Panel> {
+/// Checks that `rect` has four sides: the top and bottom up to `reach` further out, and the left and right up to
+/// `radius`, past rounded corners.
+fn verified(pixels: &RgbImage, rect: Rect, reach: i32, radius: i32) -> Option<Panel> {
     let (across, down) = (rect.grown(-rect.width / 8, 0), rect.grown(0, -rect.height / 8));
     let middle = if rect.height > 100 { down } else { rect.grown(0, -rect.height * 3 / 8) };
-    let top = side(pixels, 2, |out| Rect { y: rect.y - out, height: 1, ..across })?;
-    let bottom = side(pixels, 2, |out| Rect { y: rect.bottom() - 1 + out, height: 1, ..across })?;
+    let top = side(pixels, reach, |out| Rect { y: rect.y - out, height: 1, ..across })?;
+    let bottom = side(pixels, reach, |out| Rect { y: rect.bottom() - 1 + out, height: 1, ..across })?;
     let left = side(pixels, radius, |out| Rect { x: rect.x - out, width: 1, ..middle })?;
     let right = side(pixels, radius, |out| Rect { x: rect.right() - 1 + out, width: 1, ..middle })?;
     let rect = Rect::from_edges(
@@ -96,7 +97,7 @@ fn between_edges(pixels: &RgbImage, boundaries: &[Rect]) -> Vec<Panel> {
         };
         let bottom = (top.x / 8 - 1..=top.x / 8 + 1).filter_map(below).min_by_key(|edge| edge.y)?;
         let rect = Rect::from_edges(top.x.max(bottom.x), top.y + 1, top.right().min(bottom.right()), bottom.y + 1);
-        verified(pixels, rect, (rect.height / 2).min(32))
+        verified(pixels, rect, 2, (rect.height / 2).min(32))
     };
     level.iter().filter(|edge| edge.width >= 20).filter_map(closing).collect()
 }
@@ -104,11 +105,19 @@ fn between_edges(pixels: &RgbImage, boundaries: &[Rect]) -> Vec<Panel> {
 pub(super) fn find(pixels: &RgbImage, segments: &Segments) -> Vec<Panel> {
     let filled = segments.surfaces.iter().filter(|surface| surface.rect.width.min(surface.rect.height) >= SMALLEST);
     let own_fill = |surface: &crate::segment::Surface| {
-        verified(pixels, surface.rect, 3).filter(|panel| panel.fill.difference(surface.color) <= STEP)
+        // JPEG eats into a surface by up to a block.
+ let frayed = || verified(pixels, surface.rect, 8, 8).filter(|_| surface.rect.height > 60 && 2 * surface.area > surface.rect.area());
+ verified(pixels, surface.rect, 2, 3).or_else(frayed).filter(|panel| panel.fill.difference(surface.color) <= STEP)
     };
     let mut panels: Vec<Panel> = filled.filter_map(own_fill).collect();
     let exact = panels.len();
-    panels.extend(between_edges(pixels, &segments.boundaries));
+    // Two edges of one length may belong to two boxes, one above the other.
+    let is_walled = |rect: Rect| {
+        let is_edge = |x: i32, y: i32| segments.faint.count(Rect::new(x - 2, y, 4, 1)) > 0;
+        let rows = spread(rect.y + rect.height / 8, rect.bottom() - rect.height / 8);
+        rect.height < 60 || 5 * rows.clone().filter(|&y| is_edge(rect.x, y) && is_edge(rect.right(), y)).count() >= 4 * rows.count()
+    };
+    panels.extend(between_edges(pixels, &segments.boundaries).into_iter().filter(|panel| is_walled(panel.rect)));
     let grid = Grid::new(panels.iter().map(|panel| panel.rect));
     let is_repeat = |index: usize| {
         let rect = panels[index].rect;

@@ -27,14 +27,20 @@ fn is_steady(pixels: &RgbImage, run: Rect) -> bool {
     })
 }
 
-pub(super) fn find(pixels: &RgbImage, faint: &Edges) -> Vec<Rect> {
+pub(super) fn find(pixels: &RgbImage, faint: &Edges, sharp: &Edges) -> Vec<Rect> {
+    let is_boundary = |run: Rect, shortest: i32| run.width.max(run.height) >= shortest && is_steady(pixels, run);
     let mut found = Vec::new();
-    let mut keep = |run: Rect| {
-        if run.width.max(run.height) >= SHORTEST && is_steady(pixels, run) {
-            found.push(run);
-        }
-    };
+    let mut keep = |run: Rect| found.extend(is_boundary(run, SHORTEST).then_some(run));
     faint.horizontal.for_each_run(&mut keep);
     faint.vertical.for_each_column_run(&mut keep);
+
+    // Noise can join a faint edge to others until it is no longer steady, but leaves the sharp one alone.
+    let (mut across, mut down) = (sharp.horizontal.clone(), sharp.vertical.clone());
+    for &run in &found {
+        if run.height == 1 { across.fill(run, false) } else { down.fill(run, false) }
+    }
+    let mut keep = |run: Rect| found.extend(is_boundary(run, 3 * SHORTEST).then_some(run));
+    across.for_each_run(&mut keep);
+    down.for_each_column_run(&mut keep);
     found
 }

@@ -36,7 +36,7 @@ pub(crate) struct Segments {
 pub(crate) fn segment(pixels: &RgbImage) -> Segments {
     let from_edges = || {
         let [sharp, faint] = edges::find(pixels);
-        let boundaries = boundaries::find(pixels, &faint);
+        let boundaries = boundaries::find(pixels, &faint, &sharp);
         (blobs::find(pixels, sharp, &boundaries), faint.either(), boundaries)
     };
     let (((blobs, mask), faint, boundaries), surfaces) = rayon::join(from_edges, || surfaces::find(pixels));

@@ -109,13 +109,14 @@ pub(super) fn interpret(pixels: &RgbImage, group: &Group, mut letters: Vec<Lette
             if group.rect.width > 3 * group.rect.height { UnreadReason::Illegible } else { UnreadReason::Icon };
         reading.unread.push(Unread { rect: group.rect, reason });
     }
-    let mut start = 0;
+    let (mut start, reach) = (0, 0.85 * group.rect.height.max(body_height) as f32);
     let runs: Vec<&[Letter]> = letters.chunk_by(|a, b| a.character != ICON && b.character != ICON).collect();
     for run in runs {
         let end = start + run.len();
         // A run reaches to the space, or else halfway to the icon, on each side.
         let limit = |inner: usize, outer: Option<usize>, edge: i32| match outer.and_then(|outer| letters.get(outer)) {
-            None => edge as f32,
+            // Ink far past the last letter was not read, and is no part of the block.
+ None => (edge as f32).clamp(letters[inner].x - reach, letters[inner].x + reach),
             Some(outer) if outer.character == ' ' => outer.x,
             Some(_) if letters[inner].character == ' ' => letters[inner].x,
             Some(outer) => outer.x.midpoint(letters[inner].x),

@@ -24,6 +24,8 @@ enum Filter {
     Dark,
     /// Keeps everything at half the size, which sharpens blur and calms grain.
     Halved,
+    /// Keeps everything at half the contrast, which sinks grain and moiré below the threshold for ink.
+    Faded,
 }
 
 pub(super) struct View {
@@ -41,6 +43,7 @@ impl Filter {
             Self::Bright => ramp(r.min(g), 190, 235),
             Self::Dark => ramp(r.max(g).max(b), 85, 40),
             Self::Halved => [r, g, b],
+ Self::Faded => [r / 2, g / 2, b / 2],
         }
     }
 }
@@ -95,7 +98,7 @@ pub(super) fn views(segments: &Segments, read: &[Block]) -> Vec<View> {
         |area: Rect| {
             let area = area.grown(TILE, TILE).intersection(bounds);
             let shrink = (area.width.min(area.height) / SHORT_SIDE).max(1);
-            [(Filter::Bright, shrink), (Filter::Dark, shrink), (Filter::Halved, 2 * shrink)]
+            [(Filter::Bright, shrink), (Filter::Dark, shrink), (Filter::Halved, 2 * shrink), (Filter::Faded, shrink)]
                 .map(|(filter, shrink)| View { area, filter, shrink })
         };
     areas.flat_map(views_of).filter(|view| view.area.width.min(view.area.height) >= 8 * view.shrink).collect()

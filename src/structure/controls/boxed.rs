@@ -15,6 +15,7 @@ struct Finder<'a> {
     blocks: &'a [Block],
     text: Grid,
     panels: Grid,
+    rules: Grid,
 }
 
 impl Finder<'_> {
@@ -48,6 +49,14 @@ impl Finder<'_> {
         beside.filter(is_bare).filter(is_tied).or_else(over).filter(is_short).filter(is_worded)
     }
 
+    /// In a ruled table, the lines round a cell run on past its corners.
+    fn is_ruled_cell(&self, rect: Rect) -> bool {
+        let is_ruled = |probe: Rect| self.rules.rects_touching(probe).any(|rule| (rule.width > rule.height) == (probe.width > probe.height));
+        let sideways = [rect.x - 8, rect.right() + 4].map(|x| [rect.y, rect.bottom()].iter().all(|&y| is_ruled(Rect::new(x, y - 1, 4, 2))));
+        let upright = [rect.y - 7, rect.bottom() + 3].map(|y| [rect.x, rect.right()].iter().all(|&x| is_ruled(Rect::new(x - 1, y, 2, 4))));
+        sideways.contains(&true) && upright.contains(&true)
+    }
+
     /// The control that a panel is, and the blocks that it uses.
     fn control(&self, panel: &Panel) -> Option<(Control, Vec<usize>)> {
         let (rect, blocks) = (panel.rect, self.blocks);
@@ -63,7 +72,7 @@ impl Finder<'_> {
             || !level
             || !(1.3..3.8).contains(&(rect.height as f32 / size))
             || rect.height > self.scene.ems(4.2)
-            || is_tiled(&self.panels, rect)
+            || is_tiled(&self.panels, rect) || self.is_ruled_cell(rect)
         {
             return None;
         }
@@ -111,7 +120,7 @@ impl Finder<'_> {
 pub(super) fn find(scene: &Scene, blocks: &mut [Block], taken: Vec<Rect>) -> Vec<Control> {
     let (taken, panels) = (Grid::new(taken), &scene.scan.panels);
     let text = Grid::new(blocks.iter().map(|block| block.rect));
-    let finder = Finder { scene, blocks, text, panels: Grid::new(panels.iter().map(|panel| panel.rect)) };
+    let finder = Finder { scene, blocks, text, rules: Grid::new(scene.segments.boundaries.iter().copied()), panels: Grid::new(panels.iter().map(|panel| panel.rect)) };
     let is_free = |panel: &&Panel| !taken.rects_touching(panel.rect).any(|other| panel.rect.share_inside(other) > 0.6);
     let found: Vec<_> = panels.iter().filter(is_free).filter_map(|panel| finder.control(panel)).collect();
     let mut controls = Vec::new();
