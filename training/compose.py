@@ -13,7 +13,7 @@ from fonts import FOREIGN_SCRIPTS, Font, FontPicker, catalogue
 from glyphs import Mark, Pen, Plane
 from texts import Writer
 
-KINDS = {"code": 15, "tokens": 11, "english": 18, "number": 11, "chinese": 34, "signs": 3, "caption": 2.5, "lone": 2.5, "rule": 1.2, "icon": 2.5, "foreign": 2, "box": 0.5}
+KINDS = {"code": 15, "tokens": 11, "english": 18, "number": 11, "chinese": 34, "signs": 3.5, "caption": 2.5, "lone": 2.5, "rule": 1.2, "icon": 2.5, "foreign": 2, "box": 0.9}
 MONO_SHARE = {"code": 0.85, "tokens": 0.65, "box": 1.0, "rule": 0.9, "lone": 0.6, "number": 0.3, "english": 0.15, "chinese": 0.1}
 WIDE_RUN = re.compile(f"([\u4e00-\u9fff{alphabet.FULL_WIDTH}]+)")
 

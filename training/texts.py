@@ -184,7 +184,7 @@ class Writer:
             elif kind < 0.5:
                 parts.append(rng.choice(["“{}”", "‘{}’", "{} —", "{} –", "{}…", "• {}", "{} ·"]).format(word))
             else:
-                parts.append(rng.choice(alphabet.SIGNS) + rng.choice(["", " "]) + rng.choice([word, self.number(), ""]))
+                parts.append(rng.choice(rng.choice([alphabet.SIGNS, "→→→←↑↓✓✓✗±≤≥×°€£¥©µ—"])) + rng.choice(["", " "]) + rng.choice([word, self.number(), ""]))
         return " ".join(parts).strip()
 
     def underlining(self, length: int) -> str:

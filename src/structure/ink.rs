@@ -7,7 +7,7 @@ use image::RgbImage;
 use super::scene::is_wide;
 use crate::{
     evidence::{Block, Color, Mark, Rect, Span},
-    segment::sample::{background_of, colors_in},
+    segment::sample::{background_of, colors_in, has_plain_background, median_color},
 };
 
 /// The ink of an area, summed so that areas can be pooled.
@@ -101,9 +101,15 @@ fn runs(pixels: &RgbImage, block: &Block, shared_background: Color) -> Vec<Run> 
         let area = block.glyphs[characters.start].rect.union(block.glyphs[characters.end - 1].rect);
         let is_word = block.glyphs[characters.start].character.is_alphanumeric();
         let own = (is_word && area.width > area.height).then(|| background_of(pixels, area));
+        // A fill runs the whole length of a word; an outline or a shadow does not.
+        let runs_along = |own: &Color| {
+            let rim = [area.y - 1, area.bottom()].map(|y| Rect { y, height: 1, ..area });
+            rim.iter().any(|&row| 10 * colors_in(pixels, row).filter(|color| color.difference(*own) <= 12).count() > 9 * area.width as usize)
+        };
+        let own = own.map(|own| if own.difference(shared_background) > 24 && runs_along(&own) { own } else { shared_background });
         let inherited = runs.last().map_or(shared_background, |run| run.background);
         let background =
-            own.map_or(inherited, |own| if own.difference(shared_background) > 24 { own } else { shared_background });
+            own.unwrap_or(inherited);
         let ink = Ink::of(pixels, area.grown(0, 2), background);
         let solid = is_word && characters.len() >= 3;
         match runs.last_mut() {
@@ -138,6 +144,16 @@ pub(super) fn ink_color(pixels: &RgbImage, area: Rect, background: Color) -> Col
     Ink::of(pixels, area, background).color(background)
 }
 
+/// On a photograph, ink is the colour that is common inside the text's box and rare above and below it.
+fn commonest_ink(pixels: &RgbImage, rect: Rect) -> Option<Color> {
+    let bin = |color: Color| color.0.iter().fold(0, |bin, &channel| bin << 3 | usize::from(channel >> 5));
+    let mut surplus = [0i64; 512];
+    colors_in(pixels, rect).for_each(|color| surplus[bin(color)] += 2);
+    colors_in(pixels, rect.grown(0, rect.height / 2)).for_each(|color| surplus[bin(color)] -= 1);
+    let best = (0..surplus.len()).max_by_key(|&bin| surplus[bin]).filter(|&bin| 6 * surplus[bin] > rect.area())?;
+    Some(median_color(colors_in(pixels, rect).filter(|&color| bin(color) == best)))
+}
+
 /// Sets the block's background, and its colour as if it had only one.
 pub(super) fn measure_roughly(pixels: &RgbImage, block: &mut Block) {
     block.background = background_of(pixels, block.rect);
@@ -148,6 +164,10 @@ pub(super) fn measure_roughly(pixels: &RgbImage, block: &mut Block) {
 pub(super) fn measure(pixels: &RgbImage, block: &mut Block) -> Vec<Span> {
     let background = background_of(pixels, block.rect);
     block.background = background;
+    if !has_plain_background(pixels, block.rect) && let Some(color) = commonest_ink(pixels, block.rect) {
+        block.color = color;
+        return Vec::new();
+    }
     let runs = if block.rotation.is_none() { runs(pixels, block, background) } else { Vec::new() };
     let color = |run: &Run| run.ink.color(run.background);
     let length_like = |run: &Run| -> usize {

@@ -3,7 +3,7 @@
 use super::scene::Scene;
 use crate::{
     Evidence,
-    evidence::{Mark, Orientation, Rect, Unread, UnreadReason},
+    evidence::{AnnotationKind, Mark, Orientation, Rect, Unread, UnreadReason},
     segment::Grid,
 };
 
@@ -18,7 +18,8 @@ pub(super) fn store(scene: Scene, mut unread: Vec<Unread>, evidence: &mut Eviden
     let pictures = || evidence.pictures.iter().map(|picture| picture.rect);
     let figures =
         || evidence.charts.iter().map(|chart| chart.rect).chain(evidence.controls.iter().map(|control| control.rect));
-    let (in_pictures, explained) = (Grid::new(pictures()), Grid::new(pictures().chain(figures())));
+    let arrows = evidence.annotations.iter().filter(|drawn| drawn.kind == AnnotationKind::Arrow).map(|arrow| arrow.rect);
+    let (in_pictures, explained) = (Grid::new(pictures()), Grid::new(pictures().chain(figures()).chain(arrows)));
     let is_blank = evidence.ocr.blocks.is_empty()
         && (scene.segments.faint.count(scene.bounds) as f32) < BLANK * scene.bounds.area() as f32;
 
@@ -28,13 +29,6 @@ pub(super) fn store(scene: Scene, mut unread: Vec<Unread>, evidence: &mut Eviden
     let regions = Grid::new(
         evidence.layout.regions.iter().map(|region| region.rect).chain(evidence.tables.iter().map(|table| table.rect)),
     );
-    let is_pen_stroke = |rect: Rect| {
-        evidence
-            .annotations
-            .iter()
-            .any(|drawn| drawn.rect.grown(2, 2).contains(rect) && !drawn.rect.grown(-10, -10).intersects(rect))
-    };
-    lines.retain(|line| !is_pen_stroke(line.rect));
     lines.retain(|line| line.rect.width.max(line.rect.height) >= scene.ems(2.0) && !is_within(line.rect, &in_pictures));
     shapes.retain(|shape| {
         let rect = shape.rect;

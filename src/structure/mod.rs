@@ -56,10 +56,7 @@ pub(crate) fn assemble(pixels: &RgbImage, segments: &Segments, scan: Scan, readi
     evidence.charts = charts::find(&scene, &mut blocks);
     let mut known: Vec<Rect> = evidence.charts.iter().map(|chart| chart.rect).collect();
     evidence.annotations = annotations::find(&scene, &blocks, &known);
-    let is_drawn_over = |rect: Rect| {
-        evidence.annotations.iter().any(|annotation| annotation.rect.contains(rect) && annotation.rect.iou(rect) > 0.55)
-    };
-    scene.scan.panels.retain(|panel| !is_drawn_over(panel.rect));
+    annotations::erase(&evidence.annotations, &mut scene.scan);
     let bubbles = regions::bubbles::find(&scene, &blocks);
     known.extend(&bubbles);
     evidence.controls = controls::find(&scene, &mut blocks, &known);

@@ -27,7 +27,22 @@ fn bands(items: &mut [Placed]) -> Vec<&mut [Placed]> {
     items.chunk_by_mut(joined).collect()
 }
 
+/// Moves a column of cards that stands to the right of running text to the end, and returns where it starts.
+fn set_sidebar_aside(items: &mut [Placed]) -> Option<usize> {
+    let is_text = |placed: &Placed| matches!(placed.1, Item::Block(_));
+    let text = Rect::around(items.iter().filter(|placed| is_text(placed)).map(|placed| placed.0))?;
+    let line_height = items.iter().filter(|placed| is_text(placed)).map(|placed| placed.0.height).max()?;
+    let is_aside = |placed: &Placed| placed.0.x >= text.right() && placed.0.height > 6 * line_height && placed.0.overlap_y(text) > 0;
+    items.sort_by_key(is_aside);
+    items.iter().position(is_aside)
+}
+
 fn arrange(items: &mut [Placed]) {
+    let (items, aside) = match set_sidebar_aside(items) {
+        Some(start) => items.split_at_mut(start),
+        None => (items, &mut [][..]),
+    };
+    aside.sort_by_key(|(rect, _)| (rect.y, rect.x));
     for band in bands(items) {
         band.sort_by_key(|(rect, _)| rect.x);
         let Some(&(tallest, item)) = band.iter().max_by_key(|(rect, _)| rect.height) else { continue };
@@ -35,8 +50,13 @@ fn arrange(items: &mut [Placed]) {
         if is_one_row || matches!(item, Item::Block(_)) && band.len() > 200 {
             continue;
         }
-        // What is left of the tallest item comes before it, and the rest after.
-        let side = |placed: &Placed| if placed.1 == item { 1 } else { 2 * u8::from(placed.0.center().0 > tallest.x) };
+        // Left of the tallest item, above it, the item itself, below it, and right of it.
+        let side = |&(rect, own): &Placed| match rect.center() {
+            _ if own == item => 2,
+            (x, _) if x < tallest.x => 0,
+            (x, _) if x >= tallest.right() => 4,
+            (_, y) => 1 + 2 * u8::from(y > tallest.y),
+        };
         band.sort_by_key(side);
         band.chunk_by_mut(|a, b| side(a) == side(b)).for_each(arrange);
     }

@@ -13,7 +13,8 @@ const SYMBOLS: usize = 96;
 /// How far spelling may overrule the pixels. The network knows some spelling already.
 const SPELLING_WEIGHT: f32 = 0.35;
 /// Training shows accents and signs this many times more often than screens do.
-const SIGN_RARITY: f32 = 8.0;
+const ACCENT_RARITY: f32 = 6.0;
+const SIGN_RARITY: f32 = 2.5;
 /// The least weight of `I` beside `l`, or the reverse.
 const TWIN_FLOOR: f32 = 0.12;
 
@@ -33,7 +34,8 @@ fn candidates(spike: &Spike, name: Name, line_is_foreign: bool) -> Vec<(char, f3
             // Icons fit no Han character well, so a very good fit is evidence in itself.
             '\u{4E00}'.. if fit > 0.97 => (character, probability * 6.0),
             '\u{3000}'.. | '‘'..='”' | '–' | '—' | '•' => (character, probability * fit.max(0.3)),
-            _ => (character, probability * fit / SIGN_RARITY),
+            _ if character.is_alphabetic() => (character, probability * fit / ACCENT_RARITY),
+ _ => (character, probability * fit / SIGN_RARITY),
         }),
         _ => Some((char::from(class as u8 + 31), probability)),
     };

@@ -22,7 +22,7 @@ fn candidates(scene: &Scene) -> Vec<Rect> {
     let is_shaped = |rect: &Rect| {
         let square = (rect.width - rect.height).abs() <= 1 + rect.height / 12;
         let pill = (14 * rect.height..=25 * rect.height).contains(&(10 * rect.width));
-        (scene.ems(0.7).max(10)..=scene.ems(3.2)).contains(&rect.height) && (square || pill)
+        (scene.ems(0.7).clamp(10, 24)..=scene.ems(3.2)).contains(&rect.height) && (square || pill)
     };
     sharp.chain(faint).chain(scene.scan.panels.iter().map(|panel| panel.rect)).filter(is_shaped).collect()
 }

@@ -133,7 +133,7 @@ pub(super) fn find(pixels: &RgbImage, block: &Block) -> Vec<Span> {
             // A rule runs on past both ends of the text.
             let is_rule = columns.start == area.x && columns.end == area.right() && y > rect.bottom();
             let mark = match y < lowest_letters + 1 {
-                true if above.max(below) < 0.7 && above.min(below) > 0.12 => Mark::Strikethrough,
+                true if above.max(below) < 0.85 && above.min(below) > 0.12 => Mark::Strikethrough,
                 false if below < 0.15 && above < 0.75 && !is_rule => Mark::Underline,
                 _ => continue,
             };

@@ -1,0 +1,75 @@
+"""Renders the small scenes that the tests in this folder read. Needs Chromium, Playwright, Pillow and the corpus's fonts."""
+
+import io
+import shutil
+import sys
+from pathlib import Path
+
+from PIL import Image
+from playwright.sync_api import sync_playwright
+
+IMAGES = Path(__file__).resolve().parent / "images"
+STYLE = """
+* { box-sizing: border-box; margin: 0 }
+body { display: inline-block; position: relative; padding: 16px; font: 15px/24px Inter, "Noto Sans CJK SC"; background: #fff; color: #222 }
+pre { font: 14px/19px "DejaVu Sans Mono"; background: #1e1e1e; color: #d4d4d4; padding: 12px 60px 12px 28px; position: relative }
+pre div { margin: 0 -60px 0 -28px; padding-left: 28px }
+i { position: absolute }
+td { border: 1px solid #888; padding: 1px 3px }
+"""
+PROSE = "The harbour was closed for most of the winter, and the ferry ran only on calm days. "
+
+SCENES = {
+    "marks-in-code": """<pre>error: cannot find value `total`
+  |
+3 |     return self.__name__(_first_item)
+  |            ^^^^^^^^^^^^^ not found
+}</pre>""",
+    "highlights": """<pre><span style="background: #e5e510; color: #000"> main branch </span> nothing to commit
+<span style="background: #11a8cd; color: #fff"> build passed </span> in 42 seconds</pre>""",
+    "guides": """<pre><i style="left: 70px; top: 31px; width: 1px; height: 57px; background: #555"></i>\
+<i style="left: 8px; top: 54px; width: 11px; height: 11px; border-radius: 6px; background: #e51400"></i>\
+ 7   while running {
+ 8       let event = next();
+ 9       handle(event);
+10       redraw();
+11   }</pre>""",
+    "diff": """<pre>  let total = 0;
+<div style="background: #4b1818">- let limit = 10;</div><div style="background: #16401c">+ let limit = 20;</div>  return total;</pre>""",
+    "styles": f"""<h1 style="font-size: 26px; line-height: 44px">Release notes</h1><p>{PROSE}</p><p><s>Old price was higher</s></p>
+<p><u>Read the manual</u></p><p style="color: #aaa">Not available yet</p><p>The build <span style="color: #d11">failed</span> on Monday morning</p>""",
+    "selection": """<div style="width: 220px"><p style="padding: 3px 12px">Inbox</p><p style="padding: 3px 12px; background: #cfe3ff">Drafts</p>
+<p style="padding: 3px 12px">Archive</p><p style="padding: 3px 12px">Deleted items</p></div>""",
+    "drawn-on": """<p style="line-height: 44px; width: 380px; padding-left: 16px">General<br>Privacy settings<br>Updates<br>About this device</p>
+<i style="left: 20px; top: 64px; width: 150px; height: 36px; border: 3px solid #f00"></i>
+<svg style="position: absolute; left: 165px; top: 120px" width="140" height="70">
+<path d="M130 10 L20 46" stroke="#f00" stroke-width="4"/><path d="M4 51 L22 35 L28 54 Z" fill="#f00"/></svg>""",
+    "dimmed-page": f"""<div style="width: 620px; height: 330px">{PROSE * 9}</div><i style="inset: 0; background: #0009"></i>
+<i style="left: 176px; top: 110px; width: 300px; padding: 24px; border-radius: 10px; background: #fff; font-style: normal">
+Could not save the file<br>The disk is full</i>""",
+    "columns": f"""<div style="display: flex; gap: 50px"><div style="line-height: 33px">Overview<br>Install<br>Settings<br>Questions</div>
+<div style="width: 420px">{PROSE * 3}</div></div>""",
+    "tight-cells": """<table style="border-collapse: collapse; margin: 8px"><tr><td>Name<td>Mask<td>Hosts<tr><td>Office<td>255.0.0.0<td>16
+<tr><td>Laboratory<td>255.255.0.0<td>256</table>""",
+    "turned": f"""<div style="width: 620px; height: 220px">{PROSE}<i style="left: -30px; top: 140px; rotate: -90deg; font-style: normal">Revenue per month</i>
+<i style="left: 160px; top: 130px; rotate: -45deg; font-style: normal">United Kingdom</i></div>""",
+    "tilted": """<p style="rotate: 2deg; padding: 20px; font-size: 22px">Your device ran into a problem and needs to restart</p>""",
+    "coverage": """<p>Café à Zürich: 25 € or £21 → done ✓</p><p>繁體中文的軟體設定與網路連線</p><p>温度（±2）、湿度；“正常”。</p>
+<pre>├── source
+└── tests</pre>""",
+    "scripts": """<p>Plain English stays</p><p>これはテストのメッセージです</p><p>파일을 저장할 수 없습니다</p>
+<p style="font-family: DejaVu Sans">Не удалось сохранить файл</p><p style="font-family: DejaVu Sans">تعذر حفظ الملف على القرص</p>""",
+}
+
+
+def main() -> None:
+    chromium = shutil.which("chromium") or sys.exit("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium, args=["--force-color-profile=srgb"]).new_page()
+        for name, body in SCENES.items():
+            page.set_content(f"<!doctype html><style>{STYLE}</style><body>{body}")
+            Image.open(io.BytesIO(page.locator("body").screenshot())).convert("RGB").save(IMAGES / f"{name}.png", optimize=True)
+
+
+if __name__ == "__main__":
+    main()
