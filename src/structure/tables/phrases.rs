@@ -1,0 +1,154 @@
+//! Lines of phrases: text cut at every gap that is wide enough to lie between two columns.
+
+use std::ops::Range;
+
+use crate::{
+    evidence::{Block, Mark, Part, Rect},
+    segment::sample::median,
+    structure::scene::{self, Scene, font_size, is_wide, on_one_row},
+};
+
+use super::rules::Rules;
+
+/// From this gap, in ems, a block is cut if the other rows have a gap there too. A space is about 0.3.
+const NARROWEST_GAP: f32 = 0.5;
+/// From this gap, in ems, text is taken for two phrases.
+const CLEAR_GAP: f32 = 0.8;
+/// The same, where a space or a full-width sign is itself that wide.
+const CLEAR_GAP_IN_WIDE_TEXT: f32 = 1.25;
+
+/// Some of a block's characters.
+#[derive(Clone, Debug)]
+pub(super) struct Piece {
+    pub block: usize,
+    pub characters: Range<usize>,
+    pub rect: Rect,
+}
+
+/// Text that belongs to one cell.
+#[derive(Clone, Debug)]
+pub(super) struct Phrase {
+    pub pieces: Vec<Piece>,
+    pub rect: Rect,
+    pub text: String,
+    pub em: f32,
+    pub bold: bool,
+    pub in_control: bool,
+}
+
+impl Phrase {
+    pub fn of(blocks: &[Block], pieces: &[Piece]) -> Self {
+        let mut text = String::new();
+        for run in pieces.chunk_by(|a, b| a.block == b.block) {
+            let glyphs = &blocks[run[0].block].glyphs[run[0].characters.start..run[run.len() - 1].characters.end];
+            append(&mut text, glyphs.iter().map(|glyph| glyph.character).collect::<String>().trim());
+        }
+        let first = &blocks[pieces[0].block];
+        Self {
+            pieces: pieces.to_vec(),
+            rect: Rect::around(pieces.iter().map(|piece| piece.rect)).unwrap_or_default(),
+            text,
+            em: font_size(first),
+            bold: first.marks.contains(&Mark::Bold),
+            in_control: first.part_of == Some(Part::Control),
+        }
+    }
+
+    /// Whether it is a quantity, a range or a date, with at most a short unit.
+    pub fn is_numeric(&self) -> bool {
+        self.text.starts_with(|c: char| !c.is_alphabetic() && c != '(' && c != '[')
+            && self.text.contains(|c: char| c.is_ascii_digit())
+            && self.text.chars().filter(|c| c.is_alphabetic()).count() <= 4
+    }
+
+    /// The y on which its letters stand.
+    pub fn baseline(&self) -> f32 {
+        let hangs = self.text.contains(|c: char| "gjpqy()[]{}|_@µμ".contains(c) || is_wide(c));
+        self.rect.bottom() as f32 - if hangs { 0.2 * self.rect.height as f32 } else { 0.0 }
+    }
+}
+
+/// Adds `more` after a space, which Chinese does without.
+pub(super) fn append(text: &mut String, more: &str) {
+    if !(text.is_empty() || text.ends_with(is_wide) && more.starts_with(is_wide)) {
+        text.push(' ');
+    }
+    text.push_str(more);
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Line {
+    /// From the left.
+    pub phrases: Vec<Phrase>,
+    pub rect: Rect,
+    pub em: f32,
+}
+
+impl Line {
+    pub fn baseline(&self) -> f32 {
+        median(self.phrases.iter().map(Phrase::baseline)).unwrap_or_default()
+    }
+}
+
+/// The widest stretch without ink between two x's of a block.
+fn widest_gap(scene: &Scene, block: Rect, between: Range<i32>) -> Range<i32> {
+    let (mut widest, mut start) = (0..0, between.start);
+    for x in between {
+        if scene.segments.mask.count(Rect { x, width: 1, ..block }) > 0 {
+            start = x + 1;
+        } else if x + 2 - start > widest.len() as i32 {
+            // An edge is marked one pixel before the ink.
+            widest = start..x + 2;
+        }
+    }
+    widest
+}
+
+fn pieces(scene: &Scene, block: &Block, index: usize) -> Vec<Piece> {
+    let em = font_size(block);
+    let mut pieces = vec![Piece { block: index, characters: 0..block.glyphs.len(), rect: block.rect }];
+    let inked = block.glyphs.iter().enumerate().filter(|(_, glyph)| glyph.character != ' ');
+    for ((before, a), (at, b)) in inked.clone().zip(inked.skip(1)) {
+        let spaced = at > before + 1;
+        if b.center_x - a.center_x < if spaced { em } else { 1.4 * em } {
+            continue;
+        }
+        let gap = widest_gap(scene, block.rect, a.center_x as i32..b.center_x as i32);
+        if gap.len() as f32 >= NARROWEST_GAP * em
+            && let Some(Piece { characters, rect, .. }) = pieces.pop()
+        {
+            let between = |left, right| Rect::from_edges(left, rect.y, right, rect.bottom());
+            pieces.push(Piece { block: index, characters: characters.start..at, rect: between(rect.x, gap.start) });
+            pieces.push(Piece { block: index, characters: at..characters.end, rect: between(gap.end, rect.right()) });
+        }
+    }
+    pieces
+}
+
+fn belong_together(blocks: &[Block], rules: &Rules, a: &Piece, b: &Piece) -> bool {
+    let (left, right) = (&blocks[a.block], &blocks[b.block]);
+    let before = || left.glyphs[a.characters.clone()].iter().map(|glyph| glyph.character).filter(|&c| c != ' ');
+    let is_wide_sign = |c: char| is_wide(c) && !c.is_alphanumeric();
+    let roomy = left.monospaced
+        || before().all(|c| "•·◦▪●$¥€£±".contains(c))
+        || before().next_back().is_some_and(is_wide_sign)
+        || is_wide_sign(right.glyphs[b.characters.start].character);
+    let widest = font_size(left).max(font_size(right)) * if roomy { CLEAR_GAP_IN_WIDE_TEXT } else { CLEAR_GAP };
+    ((b.rect.x - a.rect.right()) as f32) < widest
+        && on_one_row(a.rect, b.rect)
+        && rules.wall_between(a.rect, b.rect).is_none()
+}
+
+/// The lines that `members` of `blocks` make, from the top.
+pub(super) fn lines(scene: &Scene, rules: &Rules, blocks: &[Block], members: Vec<usize>) -> Vec<Line> {
+    let line = |row: Vec<usize>| {
+        let pieces: Vec<Piece> = row.iter().flat_map(|&index| pieces(scene, &blocks[index], index)).collect();
+        let runs = pieces.chunk_by(|a, b| belong_together(blocks, rules, a, b));
+        Some(Line {
+            phrases: runs.map(|run| Phrase::of(blocks, run)).collect(),
+            rect: Rect::around(row.iter().map(|&index| blocks[index].rect))?,
+            em: scene::usual_font_size(row.iter().map(|&index| &blocks[index]))?,
+        })
+    };
+    scene::rows(blocks, members).into_iter().filter_map(line).collect()
+}
