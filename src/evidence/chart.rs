@@ -35,6 +35,13 @@ pub struct Chart {
     pub series: Vec<Series>,
 }
 
+impl Chart {
+    /// A chart with no titles yet.
+    pub(crate) fn new(rect: Rect, kind: ChartKind, unit: Option<String>, series: Vec<Series>) -> Self {
+        Self { rect, kind, orientation: None, stacked: false, title: None, x_title: None, y_title: None, unit, series }
+    }
+}
+
 /// The kind of a chart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

@@ -14,7 +14,7 @@ const MOST_LOOSE_LINES: usize = 10;
 const MOST_SPANNING_LINES: usize = 4;
 
 /// Whether two boxes share their left, right or middle.
-pub(super) fn aligned(a: Rect, b: Rect, em: f32) -> bool {
+pub(in crate::structure) fn aligned(a: Rect, b: Rect, em: f32) -> bool {
     let offsets = [a.x - b.x, a.right() - b.right(), a.center().0 - b.center().0];
     offsets.iter().any(|offset| offset.abs() as f32 <= 1.0 + 0.3 * em)
 }

@@ -10,6 +10,10 @@ mod rules;
 use std::{cmp::Reverse, collections::BTreeMap, ops::Range};
 
 use self::{cells::Cell, columns::Entry, phrases::Line, rules::Rules};
+pub(super) use self::{
+    extent::aligned,
+    phrases::{append, pieces},
+};
 use super::scene::{self, Scene};
 use crate::{
     evidence::{Block, Part, Rect, Table},

@@ -19,7 +19,7 @@ const CLEAR_GAP_IN_WIDE_TEXT: f32 = 1.25;
 
 /// Some of a block's characters.
 #[derive(Clone, Debug)]
-pub(super) struct Piece {
+pub(in crate::structure) struct Piece {
     pub block: usize,
     pub characters: Range<usize>,
     pub rect: Rect,
@@ -69,7 +69,7 @@ impl Phrase {
 }
 
 /// Adds `more` after a space, which Chinese does without.
-pub(super) fn append(text: &mut String, more: &str) {
+pub(in crate::structure) fn append(text: &mut String, more: &str) {
     if !(text.is_empty() || text.ends_with(is_wide) && more.starts_with(is_wide)) {
         text.push(' ');
     }
@@ -104,17 +104,18 @@ fn widest_gap(scene: &Scene, block: Rect, between: Range<i32>) -> Range<i32> {
     widest
 }
 
-fn pieces(scene: &Scene, block: &Block, index: usize) -> Vec<Piece> {
+/// Cuts block number `index` at each gap of at least `narrowest` pixels.
+pub(in crate::structure) fn pieces(scene: &Scene, block: &Block, index: usize, narrowest: f32) -> Vec<Piece> {
     let em = font_size(block);
     let mut pieces = vec![Piece { block: index, characters: 0..block.glyphs.len(), rect: block.rect }];
     let inked = block.glyphs.iter().enumerate().filter(|(_, glyph)| glyph.character != ' ');
     for ((before, a), (at, b)) in inked.clone().zip(inked.skip(1)) {
         let spaced = at > before + 1;
-        if b.center_x - a.center_x < if spaced { em } else { 1.4 * em } {
+        if b.center_x - a.center_x < (narrowest + 0.4 * em).max(if spaced { 0.0 } else { 1.4 * em }) {
             continue;
         }
         let gap = widest_gap(scene, block.rect, a.center_x as i32..b.center_x as i32);
-        if gap.len() as f32 >= NARROWEST_GAP * em
+        if gap.len() as f32 >= narrowest
             && let Some(Piece { characters, rect, .. }) = pieces.pop()
         {
             let between = |left, right| Rect::from_edges(left, rect.y, right, rect.bottom());
@@ -142,7 +143,10 @@ fn belong_together(blocks: &[Block], rules: &Rules, a: &Piece, b: &Piece) -> boo
 /// The lines that `members` of `blocks` make, from the top.
 pub(super) fn lines(scene: &Scene, rules: &Rules, blocks: &[Block], members: Vec<usize>) -> Vec<Line> {
     let line = |row: Vec<usize>| {
-        let pieces: Vec<Piece> = row.iter().flat_map(|&index| pieces(scene, &blocks[index], index)).collect();
+        let pieces: Vec<Piece> = row
+            .iter()
+            .flat_map(|&index| pieces(scene, &blocks[index], index, NARROWEST_GAP * font_size(&blocks[index])))
+            .collect();
         let runs = pieces.chunk_by(|a, b| belong_together(blocks, rules, a, b));
         Some(Line {
             phrases: runs.map(|run| Phrase::of(blocks, run)).collect(),

@@ -1,0 +1,149 @@
+//! Numbers as charts print them.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Number {
+    /// With any multiplier applied: 1.5k is 1500.
+    pub value: f64,
+    /// The currency or unit; empty when there is none.
+    pub unit: String,
+}
+
+const CURRENCIES: &str = "$€£¥￥₹";
+const MINUS_SIGNS: [char; 3] = ['-', '−', '–'];
+const MULTIPLIERS: [(&str, f64); 9] =
+    [("k", 1e3), ("K", 1e3), ("M", 1e6), ("B", 1e9), ("bn", 1e9), ("T", 1e12), ("千", 1e3), ("万", 1e4), ("亿", 1e8)];
+/// A unit is a sign or one short word.
+const LONGEST_UNIT: usize = 8;
+
+/// Digits in threes after commas, spaces or points; or plain, with a decimal point or comma and an exponent.
+static DIGITS: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?x-u)^(?:
+        (?<grouped>[1-9]\d{0,2}(?:(?:,\ ?|\ )\d{3})+(?:\.\d+)?) | (?<dotted>[1-9]\d{0,2}(?:\.\d{3}){2,})
+        | (?<plain>(?:\d+(?:[.,]\ ?\d+)?|\.\d+)(?:[eE][-+]?\d{1,2})?))";
+    Regex::new(pattern).expect("the pattern is valid")
+});
+
+/// The number that is all of `text`.
+pub(super) fn parse(text: &str) -> Option<Number> {
+    let is_prefix = |c: char| MINUS_SIGNS.contains(&c) || CURRENCIES.contains(c) || c == '+' || c == ' ';
+    let rest = text.trim_start_matches(is_prefix);
+    let prefix = &text[..text.len() - rest.len()];
+    if !rest.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
+        return None;
+    }
+    let found = DIGITS.captures(rest)?;
+    let digits = match (found.name("grouped"), found.name("dotted")) {
+        (Some(_), _) => found[0].replace([',', ' '], ""),
+        (_, Some(_)) => found[0].replace('.', ""),
+        _ => found[0].replace(',', ".").replace(' ', ""),
+    };
+    // A tick mark beside the number is often read as a sign.
+    let suffix = rest[found[0].len()..].trim_matches(|c: char| !c.is_alphanumeric() && !"%‰°$€£¥".contains(c));
+    if suffix.contains(|c: char| c.is_numeric() || c == ' ') || suffix.chars().count() > LONGEST_UNIT {
+        return None;
+    }
+    let scaled = |&(sign, factor): &(&str, f64)| {
+        Some((suffix.strip_prefix(sign).filter(|rest| rest.is_empty() || !sign.is_ascii())?, factor))
+    };
+    let (suffix, factor) = MULTIPLIERS.iter().find_map(scaled).unwrap_or((suffix, 1.0));
+    let sign = if prefix.contains(MINUS_SIGNS) { -1.0 } else { 1.0 };
+    let value = sign * digits.parse::<f64>().ok()?;
+    Some(Number {
+        value: if factor == 1.0 { value } else { (value * factor * 1e3).round() / 1e3 },
+        unit: prefix.chars().filter(|&c| CURRENCIES.contains(c)).chain(suffix.chars()).collect(),
+    })
+}
+
+/// A name and the number before or after it, as in "Beef 26%" or "Beef (26%)". Either may be missing.
+pub(super) fn split_off(text: &str) -> (Option<String>, Option<Number>) {
+    let bare = |text: &str| parse(text.trim_matches(['(', ')', '（', '）', ' ']));
+    let name = |text: &str| {
+        let text = text.trim_matches([' ', ',', ':', ';', '：', '，', '-']);
+        text.contains(char::is_alphanumeric).then(|| text.to_owned())
+    };
+    if let Some(number) = bare(text).filter(|number| number.unit.chars().count() <= 1) {
+        return (None, Some(number));
+    }
+    let may_part = |&(at, c): &(usize, char)| {
+        " (（:：".contains(c) || c.is_ascii_digit() && text[..at].ends_with(char::is_alphabetic) && text.ends_with('%')
+    };
+    let cuts = || text.char_indices().filter(may_part).map(|(at, _)| text.split_at(at));
+    let trailing =
+        cuts().find_map(|(head, tail)| Some((name(head), Some(bare(tail.trim_start_matches([':', '：']))?))));
+    let leading = || cuts().find_map(|(head, tail)| Some((name(tail), Some(bare(head).filter(|n| n.unit == "%")?))));
+    trailing.or_else(leading).unwrap_or((name(text), None))
+}
+
+/// Rounds away the digits that are finer than `resolution`.
+pub(super) fn rounded(value: f64, resolution: f64) -> f64 {
+    let exponent = resolution.abs().max(1e-12).log10().floor() as i32;
+    let power = 10f64.powi(exponent.abs());
+    // Adding zero turns -0 into 0.
+    0.0 + if exponent < 0 { (value * power).round() / power } else { (value / power).round() * power }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::segment::tests::seeded;
+
+    #[test]
+    fn reads_numbers_as_charts_print_them() {
+        let cases = [
+            ("41%", 41.0, "%"),
+            ("−3.1%", -3.1, "%"),
+            ("$20,000", 20000.0, "$"),
+            ("48 082", 48082.0, ""),
+            ("1.000.000", 1e6, ""),
+            ("0,125", 0.125, ""),
+            ("2.500e+9", 2.5e9, ""),
+            ("1.1k", 1100.0, ""),
+            ("3万元", 30000.0, "元"),
+            ("20 MB", 20.0, "MB"),
+            ("12.6 liters", 12.6, "liters"),
+            ("14% -", 14.0, "%"),
+        ];
+        for (text, value, unit) in cases {
+            assert_eq!(parse(text), Some(Number { value, unit: unit.into() }), "{text}");
+        }
+        for text in ["Q1", "2013/14", "10:30", "50 - 70", "3 new messages", "", "."] {
+            assert_eq!(parse(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn parts_a_name_from_its_value() {
+        let cases = [
+            ("Windows 10 26%", Some("Windows 10"), Some(26.0)),
+            ("Beef (26.5%)", Some("Beef"), Some(26.5)),
+            ("华东：35%", Some("华东"), Some(35.0)),
+            ("72% Better off", Some("Better off"), Some(72.0)),
+            ("Rent", Some("Rent"), None),
+            ("5%", None, Some(5.0)),
+        ];
+        for (text, name, value) in cases {
+            let (found, number) = split_off(text);
+            assert_eq!((found.as_deref(), number.map(|number| number.value)), (name, value), "{text}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+        #[test]
+        fn a_printed_number_reads_back(hundredths in -10_000_000..10_000_000) {
+            let value = f64::from(hundredths) / 100.0;
+            prop_assert_eq!(parse(&format!("{value:.2}%")).map(|number| number.value), Some(value));
+        }
+
+        #[test]
+        fn any_text_gives_a_finite_number_or_none(text in "[-−0-9 .,e%$万(：a]{0,12}") {
+            prop_assert!(split_off(&text).1.is_none_or(|number| number.value.is_finite()));
+        }
+    }
+}

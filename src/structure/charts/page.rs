@@ -1,0 +1,157 @@
+//! The text of an image as labels, which charts take one by one.
+
+use super::number::{self, Number};
+use crate::{
+    evidence::{Block, Color, Mark, Rect},
+    segment::{Grid, sample::color_at},
+    structure::{
+        scene::{Scene, font_size},
+        tables::{append, pieces},
+    },
+};
+
+/// A gap of this many ems parts two labels that were read as one block.
+const LABEL_GAP: f32 = 0.7;
+
+#[derive(Clone, Debug)]
+pub(super) struct Label {
+    pub block: usize,
+    pub text: String,
+    pub rect: Rect,
+    /// Degrees anticlockwise, from -180 to 180.
+    pub rotation: i16,
+    pub em: f32,
+    pub bold: bool,
+    pub color: Color,
+    pub background: Color,
+    pub number: Option<Number>,
+}
+
+pub(super) struct Page<'a> {
+    pub scene: &'a Scene<'a>,
+    pub labels: Vec<Label>,
+    /// The long straight edges.
+    pub rules: Grid,
+    grid: Grid,
+    is_taken: Vec<bool>,
+    /// In the order in which they were taken.
+    pub taken: Vec<usize>,
+}
+
+/// The labels in a block, without the legend keys and leader lines that were read as signs before them.
+fn labels_in(scene: &Scene, block: &Block, index: usize) -> Vec<Label> {
+    let (em, rotation) = (font_size(block), (block.rotation.unwrap_or(0) + 540) % 360 - 180);
+    let label = |text: String, rect: Rect| Label {
+        block: index,
+        number: number::parse(&text),
+        text,
+        rect,
+        rotation,
+        em,
+        bold: block.marks.contains(&Mark::Bold),
+        color: block.color,
+        background: block.background,
+    };
+    if rotation != 0 || block.glyphs.is_empty() {
+        return vec![label(block.text.clone(), block.rect)];
+    }
+    let pieces = pieces(scene, block, index, em * if block.monospaced { 2.0 * LABEL_GAP } else { LABEL_GAP });
+    let trimmed = pieces.into_iter().filter_map(|piece| {
+        let glyphs = &block.glyphs[piece.characters];
+        let first = glyphs.iter().position(|glyph| glyph.character.is_alphanumeric())?;
+        let is_key = |c: char| !"<>≤≥$€£¥+(（[#.\"“".contains(c);
+        let signs = &glyphs[..first];
+        let is_minus = first == 1 && glyphs[1].character.is_numeric() || signs.iter().any(|g| !is_key(g.character));
+        let start = if is_minus { 0 } else { first };
+        let left = if start == 0 { piece.rect.x } else { glyphs[start].rect.x };
+        let text: String = glyphs[start..].iter().map(|glyph| glyph.character).collect();
+        Some(label(text.trim().into(), Rect::from_edges(left, piece.rect.y, piece.rect.right(), piece.rect.bottom())))
+    });
+    trimmed.collect()
+}
+
+impl<'a> Page<'a> {
+    pub fn new(scene: &'a Scene<'a>, blocks: &[Block]) -> Self {
+        let free = blocks.iter().enumerate().filter(|(_, block)| block.part_of.is_none());
+        let mut labels: Vec<Label> = free.flat_map(|(index, block)| labels_in(scene, block, index)).collect();
+        labels.retain(|label| label.text.contains(char::is_alphanumeric) && !label.rect.is_empty());
+        let grid = Grid::new(labels.iter().map(|label| label.rect));
+        let rules = Grid::new(scene.segments.boundaries.iter().copied());
+        Self { scene, rules, is_taken: vec![false; labels.len()], labels, grid, taken: Vec::new() }
+    }
+
+    pub fn color(&self, (x, y): (i32, i32)) -> Color {
+        color_at(self.scene.pixels, x, y)
+    }
+
+    /// The boxes of all labels that touch `area`, taken or not.
+    pub fn text_in(&self, area: Rect) -> impl Iterator<Item = Rect> {
+        self.grid.rects_touching(area)
+    }
+
+    /// The labels that touch `area` and are not taken.
+    pub fn free_in(&self, area: Rect) -> impl Iterator<Item = (usize, &Label)> {
+        self.grid.touching(area).filter(|&index| self.is_free(index)).map(|index| (index, &self.labels[index]))
+    }
+
+    pub fn is_free(&self, index: usize) -> bool {
+        !self.is_taken[index]
+    }
+
+    pub fn take(&mut self, indices: impl IntoIterator<Item = usize>) {
+        for index in indices {
+            if !std::mem::replace(&mut self.is_taken[index], true) {
+                self.taken.push(index);
+            }
+        }
+    }
+
+    /// Runs `read`, and frees the labels that it took if it finds nothing.
+    pub fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let before = self.taken.len();
+        let found = read(self);
+        if found.is_none() {
+            self.taken.drain(before..).for_each(|index| self.is_taken[index] = false);
+        }
+        found
+    }
+
+    /// `first`, and the free lines that are set close below it and pass `belongs`.
+    pub fn paragraph(&self, first: usize, belongs: impl Fn(&Label) -> bool) -> Vec<usize> {
+        let mut lines = vec![first];
+        while lines.len() < 5 {
+            let above = &self.labels[lines[lines.len() - 1]];
+            let below = Rect { y: above.rect.bottom(), height: (0.8 * above.em) as i32 + 1, ..above.rect };
+            let follows = |(_, label): &(usize, &Label)| {
+                let level = label.rotation == 0 && above.rotation == 0;
+                level && label.rect.y > above.rect.center().1 && label.em < 1.4 * above.em && belongs(label)
+            };
+            let Some((next, _)) = self.free_in(below).filter(follows).min_by_key(|(_, label)| label.rect.y) else {
+                break;
+            };
+            lines.push(next);
+        }
+        lines
+    }
+
+    pub fn text(&self, indices: &[usize]) -> String {
+        let mut text = String::new();
+        indices.iter().for_each(|&index| append(&mut text, &self.labels[index].text));
+        text
+    }
+
+    pub fn rect(&self, indices: &[usize]) -> Rect {
+        Rect::around(indices.iter().map(|&index| self.labels[index].rect)).unwrap_or_default()
+    }
+
+    /// The smallest card that holds `area` with room to spare, or else the image.
+    pub fn card_around(&self, area: Rect) -> Rect {
+        let cards = self.scene.scan.panels.iter().rev().map(|panel| panel.rect);
+        cards.into_iter().find(|card| card.contains(area.grown(1, 1))).unwrap_or(self.scene.bounds)
+    }
+}
+
+/// The gap between two boxes, in pixels; 0 when they touch.
+pub(super) fn distance(a: Rect, b: Rect) -> f32 {
+    (a.overlap_x(b).min(0) as f32).hypot(a.overlap_y(b).min(0) as f32)
+}

@@ -1,0 +1,94 @@
+//! Telling marks from the paper behind them, and one colour of mark from another.
+
+use std::ops::Range;
+
+use image::RgbImage;
+
+use crate::{
+    evidence::{Color, Rect},
+    segment::sample::{color_at, median_color, spread},
+};
+
+/// Colours within this, in every channel, are one fill, JPEG noise included.
+pub(super) const SAME_FILL: u8 = 22;
+/// A larger step between neighbouring pixels ends a run.
+const STEP: u8 = 12;
+
+/// The background of the page and that of the plot, which may be shaded.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Paper {
+    pub page: Color,
+    pub plot: Color,
+}
+
+impl Paper {
+    pub fn of(pixels: &RgbImage, page: Color, area: Rect) -> Self {
+        let row = |y| spread(area.x, area.right()).map(move |x| color_at(pixels, x, y));
+        let samples: Vec<Color> = spread(area.y, area.bottom()).flat_map(row).collect();
+        let usual = median_color(samples.iter().copied());
+        let share = samples.iter().filter(|color| color.difference(usual) <= 6).count() as f32 / samples.len() as f32;
+        let is_shade = share > 0.4 && usual.difference(page) <= 45 || share > 0.75;
+        Self { page, plot: if is_shade { usual } else { page } }
+    }
+
+    pub fn shows(self, color: Color) -> bool {
+        color.difference(self.page).min(color.difference(self.plot)) <= 18
+    }
+}
+
+/// The way in which a colour departs from the paper. A thin, blurred stroke keeps it, though it loses strength.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tint([f32; 3]);
+
+impl Tint {
+    pub fn of(color: Color, paper: Color) -> Self {
+        let offset: [f32; 3] = std::array::from_fn(|i| f32::from(color.0[i]) - f32::from(paper.0[i]));
+        let length = offset.iter().map(|channel| channel * channel).sum::<f32>().sqrt().max(1.0);
+        Self(offset.map(|channel| channel / length))
+    }
+
+    /// Nearly the angle between the two, in degrees.
+    pub fn angle_to(self, other: Self) -> f32 {
+        (0..3).map(|i| (self.0[i] - other.0[i]).powi(2)).sum::<f32>().sqrt().to_degrees()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Run {
+    pub span: Range<i32>,
+    pub color: Color,
+}
+
+/// The stretches of steady colour that are at least `shortest` long. Edges, outlines and noise fall between them.
+pub(super) fn runs(colors: &[Color], shortest: usize) -> Vec<Run> {
+    let (mut runs, mut end) = (Vec::<Run>::new(), 0);
+    for steady in colors.chunk_by(|a, b| a.difference(*b) <= STEP) {
+        let span = end..end + steady.len() as i32;
+        end = span.end;
+        if steady.len() < shortest {
+            continue;
+        }
+        let color = median_color(steady.iter().copied());
+        let only_noise = |last: &Run| {
+            let between = &colors[last.span.end as usize..span.start as usize];
+            last.color.difference(color) <= SAME_FILL && between.iter().all(|c| c.difference(color) <= 2 * SAME_FILL)
+        };
+        match runs.last_mut() {
+            Some(last) if only_noise(last) => {
+                last.color = if span.len() > last.span.len() { color } else { last.color };
+                last.span.end = span.end;
+            }
+            _ => runs.push(Run { span, color }),
+        }
+    }
+    runs
+}
+
+/// The index of `color` in `palette`, which gains it if it is new.
+pub(super) fn index_in(palette: &mut Vec<Color>, color: Color, tolerance: u8) -> usize {
+    let nearest = (0..palette.len()).min_by_key(|&index| palette[index].difference(color));
+    nearest.filter(|&index| palette[index].difference(color) <= tolerance).unwrap_or_else(|| {
+        palette.push(color);
+        palette.len() - 1
+    })
+}
