@@ -86,7 +86,7 @@ fn standing(page: &Page, boxes: &[Rect], foot: i32, orientation: Orientation) ->
     if all.width < 2 * thickness || (all.height as f32) < 2.5 * em || ((all.height - shortest) as f32) < 0.5 * em {
         return None;
     }
-    let card = upright(page.card_around(upright(all, orientation)), orientation).grown(-2, -2);
+    let card = upright(page.card_around(upright(all.grown(4, 6), orientation)), orientation).grown(-2, -2);
     let area = all.grown(all.width.max(6 * thickness), 3 * all.height).intersection(card);
     let beside = |x: i32| strip_color(page.scene.pixels, upright(Rect { x, width: 1, ..all }, orientation));
     let behind = if orientation == Orientation::Vertical { foot + 4 } else { foot - 4 };
@@ -188,7 +188,13 @@ pub(super) fn read(page: &mut Page, line: Baseline, bars: &[Bar], plot: Option<&
     let labelled = assigned.iter().flatten().count();
     let scale = scale.or_else(|| values::scale_from_printed(page, &mut marks, orientation, Some(line.place), em));
     let is_chart = match (plot, scale) {
-        (Some(_), _) => labelled > 0 || bars.len() >= 3 && lengths_vary(bars, em),
+        (Some(plot), _) => {
+            let is_solid = bars[0].thickness() >= 3
+                && bars.iter().all(|bar| bar.segments.iter().filter(|s| (s.to - s.from).abs() < 0.5 * em).count() <= 4);
+            let from_zero = (plot.axis.scale.place(0.0) - line.place).abs() < 1.0;
+            let spread = assigned.iter().flatten().min() != assigned.iter().flatten().max();
+            is_solid && (spread || from_zero && labelled > 0 || bars.len() >= 3 && lengths_vary(bars, em))
+        }
         (None, Some(_)) => 2 * labelled >= bars.len() || bars.len() >= 4,
         (None, None) => bars.len() >= 3 && 4 * labelled >= 3 * bars.len() && categories::are_even(&categories, em),
     };

@@ -128,9 +128,16 @@ impl Side<'_> {
         }
         let end_of = |span: &Range<i32>| ends[(span.start.midpoint(span.end) - run.span.start) as usize];
         let all_differ = level.windows(2).all(|pair| (end_of(&pair[0]) - end_of(&pair[1])).abs() > 1);
-        if level.len() >= 2 && all_differ && 10 * level.iter().map(Range::len).sum::<usize>() >= 9 * ends.len() {
+        let narrowest = level.iter().map(|span| span.len() as i32).min().unwrap_or(1);
+        let are_alike = median(level.iter().map(|span| span.len() as i32))
+            .is_some_and(|usual| 4 * usual <= 5 * narrowest)
+            && level.iter().all(|span| span.len() as i32 <= 4 * narrowest);
+        if level.len() >= 3
+            && all_differ
+            && are_alike
+            && 10 * level.iter().map(Range::len).sum::<usize>() >= 9 * ends.len()
+        {
             // Bars of one height that touch make one wide plateau.
-            let narrowest = level.iter().map(|span| span.len() as i32).min().unwrap_or(1);
             let cut = |span: Range<i32>| {
                 let (width, count) = (span.len() as i32, (span.len() as i32 + narrowest / 2) / narrowest);
                 (0..count).map(move |i| span.start + width * i / count..span.start + width * (i + 1) / count)
@@ -212,7 +219,24 @@ impl Side<'_> {
                 bars.extend(self.plateaus(&run, start).into_iter().filter_map(|span| self.bar(span, start, run.color)));
             }
         }
+        self.rejoin_halves(&mut bars);
         bars
+    }
+
+    /// Joins the bars that a grid line, drawn over them, has cut lengthwise.
+    fn rejoin_halves(&self, bars: &mut Vec<Bar>) {
+        let are_halves = |a: &Bar, b: &Bar| {
+            (b.across.start - a.across.end) as f32 <= 2.0 + 0.15 * self.line.em
+                && (a.end() - b.end()).abs() <= 2.0
+                && a.segments[0].color.difference(b.segments[0].color) <= SAME_FILL
+        };
+        if 4 * bars.windows(2).filter(|pair| are_halves(&pair[0], &pair[1])).count() >= bars.len() {
+            bars.dedup_by(|b, a| {
+                let joins = are_halves(a, b) && (a.thickness() - b.thickness()).abs() <= 2 + b.thickness() / 2;
+                a.across.end = if joins { b.across.end } else { a.across.end };
+                joins
+            });
+        }
     }
 }
 

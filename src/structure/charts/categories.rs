@@ -46,12 +46,15 @@ pub(super) fn below(page: &Page, marks: Rect, floor: f32, em: f32, slack: f32) -
         |depth: f32| Rect::from_edges(marks.x - margin, floor as i32, marks.right() + margin, (floor + depth) as i32);
     let row_within = |depth: f32| {
         let under = |(_, label): &(usize, &Label)| {
-            label.rect.y as f32 >= floor - 1.0
+            label.rect.y as f32 >= floor - if label.rotation == 0 { 1.0 } else { 0.5 * em }
                 && (strip(0.0).x..strip(0.0).right()).contains(&(anchor(label, em) as i32))
         };
         let mut found: Vec<(usize, &Label)> = page.free_in(strip(depth)).filter(under).collect();
         found.sort_by_key(|(_, label)| label.rect.y);
-        let level = |top: i32| found.iter().filter(move |(_, l)| (top..=top + (0.7 * em) as i32).contains(&l.rect.y));
+        let level = |top: i32| {
+            let leeway = |label: &Label| (em * if label.rotation == 0 { 0.7 } else { 1.6 }) as i32;
+            found.iter().filter(move |(_, label)| (top..=top + leeway(label)).contains(&label.rect.y))
+        };
         let top = found.iter().map(|(_, label)| label.rect.y).find(|&top| level(top).count() >= 2);
         let is_centred = |label: &Label| (label.rect.center().0 - marks.center().0).abs() as f32 <= em;
         let lone = || found.first().filter(|(_, label)| is_centred(label) && label.rect.y as f32 - floor < 1.3 * em);

@@ -150,7 +150,7 @@ fn sliced(page: &Page, circle: Circle, paper: Color) -> Option<Disc> {
             usual
         })
         .collect();
-    let shortest = ((2.0 * STEPS as f32 / (TAU * circle.radius)).ceil() as usize).max(3);
+    let shortest = ((3.5 * STEPS as f32 / (TAU * circle.radius)).ceil() as usize).max(3);
     // Start at the end of the widest slice, so that none is cut in two.
     let start = runs(&colors, shortest)
         .iter()
@@ -200,11 +200,24 @@ pub(super) fn find(page: &Page) -> Vec<Disc> {
     seeds.sort_by_key(|surface| -surface.area);
     // A few for each screenful are enough, and a photograph has hundreds.
     seeds.truncate(24 + (page.scene.bounds.area() / 100_000) as usize);
-    let mut discs: Vec<Disc> = Vec::new();
+    let disc = |rough: Circle| refined(page, rough).and_then(|(circle, paper)| sliced(page, circle, paper));
+    // JPEG leaves a small pie no flat slices, but its rim is one blob.
+    let round = page
+        .scene
+        .segments
+        .blobs
+        .iter()
+        .map(|blob| blob.rect)
+        .filter(|rect| rect.width as f32 >= 2.0 * smallest && 12 * (rect.width - rect.height).abs() <= rect.width);
+    let inscribed = |rect: Rect| Circle {
+        x: rect.center().0 as f32,
+        y: rect.center().1 as f32,
+        radius: (rect.width + rect.height) as f32 / 4.0,
+    };
+    let mut discs: Vec<Disc> = round.map(inscribed).filter_map(disc).collect();
     for seed in seeds {
         if !discs.iter().any(|disc| disc.circle.rect().contains_point(seed.rect.center())) {
-            let circle = arc(&outline(page, seed), seed.rect, smallest).and_then(|rough| refined(page, rough));
-            discs.extend(circle.and_then(|(circle, paper)| sliced(page, circle, paper)));
+            discs.extend(arc(&outline(page, seed), seed.rect, smallest).and_then(disc));
         }
     }
     discs

@@ -54,18 +54,20 @@ pub(super) fn labels(
     thin: bool,
     on_a_mark: impl Fn(Rect) -> bool,
 ) -> Vec<Option<usize>> {
-    let reach = (REACH * em) as i32;
+    // One colour needs no legend, and a link or icon further off may share it.
+    let reach = (em * if palette.len() > 1 { REACH } else { REACH / 3.0 }) as i32;
     let area = plot.grown(reach, reach).intersection(page.card_around(plot.grown(1, 1)));
     let mut matches: Vec<(f32, usize, usize)> = Vec::new();
     for (index, label) in page.free_in(area).filter(|(_, label)| label.rotation == 0 && label.em < 2.0 * em) {
         let Some((rect, key)) = key(page, label).filter(|&(rect, _)| !on_a_mark(rect)) else { continue };
-        for (at, &color) in palette.iter().enumerate() {
+        let misfit = |&color: &Color| {
             let difference = f32::from(key.difference(color)) / f32::from(2 * SAME_FILL);
             let angle = Tint::of(key, label.background).angle_to(Tint::of(color, label.background)) / SAME_TINT;
-            let misfit = if thin { angle + difference / 8.0 } else { difference };
-            if misfit <= 1.0 {
-                matches.push((misfit + distance(rect, plot) / reach as f32, index, at));
-            }
+            if thin { angle + difference / 8.0 } else { difference }
+        };
+        let best = palette.iter().map(misfit).enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
+        if let Some((at, misfit)) = best.filter(|&(_, misfit)| misfit <= 1.0) {
+            matches.push((misfit + distance(rect, plot) / reach as f32, index, at));
         }
     }
     matches.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -135,9 +135,13 @@ pub(super) fn measured(page: &mut Page, plot: &Plot) -> Option<Chart> {
     let bottom = if plot.floor > plot.axis.low + 2.0 { plot.floor as i32 + 2 } else { plot.area.bottom() };
     let area = Rect::from_edges(plot.area.x, plot.area.y, plot.area.right(), bottom);
     let mut traces = traces::find(page, area, plot.paper, plot.axis.em);
-    // Past the last ticks lie titles and legends.
+    // Past the last ticks lie frames and titles.
     let range = plot.axis.high - plot.axis.em..plot.axis.low + plot.axis.em;
-    traces.retain(|trace| trace.points.iter().any(|point| range.contains(&point.1)) || bends(trace, plot.axis.em));
+    traces.retain(|trace| {
+        trace.points.iter().any(|point| range.contains(&point.1))
+            || trace.color.chroma() > 60
+            || bends(trace, plot.axis.em)
+    });
     read(page, &traces, Some(plot), plot.axis.em)
 }
 

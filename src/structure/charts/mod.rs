@@ -19,7 +19,7 @@ mod values;
 
 use self::{axis::Axis, page::Page, plot::Plot};
 use super::scene::Scene;
-use crate::evidence::{Block, Chart, Orientation, Part, Rect};
+use crate::evidence::{Block, Chart, ChartKind, Orientation, Part, Rect};
 
 struct Finder<'a> {
     page: Page<'a>,
@@ -32,9 +32,9 @@ impl Finder<'_> {
     }
 
     /// Keeps what `read` finds, with its titles. It returns a chart and the size of its text.
-    fn add(&mut self, read: impl FnOnce(&mut Page) -> Option<(Chart, f32)>) -> bool {
+    fn add(&mut self, read: impl FnOnce(&mut Page) -> Option<(Chart, f32)>) {
         let before = self.page.taken.len();
-        let Some((mut chart, em)) = self.page.attempt(read) else { return false };
+        let Some((mut chart, em)) = self.page.attempt(read) else { return };
         let page = &mut self.page;
         let near = chart.rect.grown((2.6 * em) as i32, (2.6 * em) as i32);
         let labels = page.taken[before..].iter().map(|&index| page.labels[index].rect);
@@ -42,9 +42,8 @@ impl Finder<'_> {
         titles::add(page, &mut chart, axes, em);
         let inside: Vec<usize> = page.free_in(chart.rect).map(|(index, _)| index).collect();
         chart.rect = page.taken[before..].iter().map(|&index| page.labels[index].rect).fold(chart.rect, Rect::union);
-        page.take(inside.into_iter().filter(|_| chart.kind != crate::evidence::ChartKind::Pie));
+        page.take(inside.into_iter().filter(|_| chart.kind != ChartKind::Pie));
         self.charts.push(chart);
-        true
     }
 
     fn add_measured(&mut self, axes: &[Axis], flipped: bool) {
@@ -77,7 +76,9 @@ pub(super) fn find(scene: &Scene, blocks: &mut [Block]) -> Vec<Chart> {
         return Vec::new();
     }
     for disc in disc::find(&finder.page) {
-        finder.add(|page| pie_chart::read(page, &disc));
+        if finder.is_vacant(disc.circle.rect()) {
+            finder.add(|page| pie_chart::read(page, &disc));
+        }
     }
     let axes = axis::find(&finder.page);
     finder.add_measured(&axes, false);

@@ -6,12 +6,14 @@ use crate::{
     segment::{Grid, sample::color_at},
     structure::{
         scene::{Scene, font_size},
-        tables::{append, pieces},
+        tables::{Piece, append, pieces},
     },
 };
 
 /// A gap of this many ems parts two labels that were read as one block.
 const LABEL_GAP: f32 = 0.7;
+/// Letters this many ems apart, middle to middle, have room for a legend's key between them.
+const KEY_GAP: f32 = 2.2;
 
 #[derive(Clone, Debug)]
 pub(super) struct Label {
@@ -38,6 +40,27 @@ pub(super) struct Page<'a> {
     pub taken: Vec<usize>,
 }
 
+/// Cuts a line of a legend at the keys between its names, which are read as signs or as nothing.
+fn between_keys(block: &Block, mut rest: Piece, em: f32) -> Vec<Piece> {
+    let is_name = |&at: &usize| !" |=-–—•●■□~_".contains(block.glyphs[at].character);
+    let (named, mut pieces) = (rest.characters.clone().filter(is_name), Vec::new());
+    for (before, at) in named.clone().zip(named.skip(1)) {
+        let (a, b) = (block.glyphs[before].center_x, block.glyphs[at].center_x);
+        if b - a >= KEY_GAP * em {
+            let Piece { block, characters, rect } = rest;
+            let between = |left, right| Rect::from_edges(left, rect.y, right, rect.bottom());
+            pieces.push(Piece {
+                block,
+                characters: characters.start..before + 1,
+                rect: between(rect.x, (a + 0.4 * em) as i32),
+            });
+            rest = Piece { block, characters: at..characters.end, rect: between((b - 0.4 * em) as i32, rect.right()) };
+        }
+    }
+    pieces.push(rest);
+    pieces
+}
+
 /// The labels in a block, without the legend keys and leader lines that were read as signs before them.
 fn labels_in(scene: &Scene, block: &Block, index: usize) -> Vec<Label> {
     let (em, rotation) = (font_size(block), (block.rotation.unwrap_or(0) + 540) % 360 - 180);
@@ -53,17 +76,21 @@ fn labels_in(scene: &Scene, block: &Block, index: usize) -> Vec<Label> {
         background: block.background,
     };
     if rotation != 0 || block.glyphs.is_empty() {
-        return vec![label(block.text.clone(), block.rect)];
+        return vec![label(block.text.trim_matches(['|', ' ']).into(), block.rect)];
     }
     let pieces = pieces(scene, block, index, em * if block.monospaced { 2.0 * LABEL_GAP } else { LABEL_GAP });
-    let trimmed = pieces.into_iter().filter_map(|piece| {
+    let trimmed = pieces.into_iter().flat_map(|piece| between_keys(block, piece, em)).filter_map(|piece| {
         let glyphs = &block.glyphs[piece.characters];
         let first = glyphs.iter().position(|glyph| glyph.character.is_alphanumeric())?;
         let is_key = |c: char| !"<>≤≥$€£¥+(（[#.\"“".contains(c);
         let signs = &glyphs[..first];
         let is_minus = first == 1 && glyphs[1].character.is_numeric() || signs.iter().any(|g| !is_key(g.character));
         let start = if is_minus { 0 } else { first };
-        let left = if start == 0 { piece.rect.x } else { glyphs[start].rect.x };
+        let left = if start == 0 {
+            piece.rect.x
+        } else {
+            glyphs[start].rect.x.max((glyphs[start].center_x - 0.55 * em) as i32)
+        };
         let text: String = glyphs[start..].iter().map(|glyph| glyph.character).collect();
         Some(label(text.trim().into(), Rect::from_edges(left, piece.rect.y, piece.rect.right(), piece.rect.bottom())))
     });
@@ -74,7 +101,11 @@ impl<'a> Page<'a> {
     pub fn new(scene: &'a Scene<'a>, blocks: &[Block]) -> Self {
         let free = blocks.iter().enumerate().filter(|(_, block)| block.part_of.is_none());
         let mut labels: Vec<Label> = free.flat_map(|(index, block)| labels_in(scene, block, index)).collect();
-        labels.retain(|label| label.text.contains(char::is_alphanumeric) && !label.rect.is_empty());
+        // A tick mark may be read as a thin letter.
+        let is_tick = |label: &Label| {
+            label.text.len() == 1 && label.number.is_none() && label.rect.width <= scene.ems(0.15).max(2)
+        };
+        labels.retain(|label| label.text.contains(char::is_alphanumeric) && !label.rect.is_empty() && !is_tick(label));
         let grid = Grid::new(labels.iter().map(|label| label.rect));
         let rules = Grid::new(scene.segments.boundaries.iter().copied());
         Self { scene, rules, is_taken: vec![false; labels.len()], labels, grid, taken: Vec::new() }

@@ -11,7 +11,7 @@ use crate::{
 
 /// Colours within this, in every channel, are one fill, JPEG noise included.
 pub(super) const SAME_FILL: u8 = 22;
-/// A larger step between neighbouring pixels ends a run.
+/// A larger step in brightness ends a run. Hue may change faster, since JPEG smears it over narrow marks.
 const STEP: u8 = 12;
 
 /// The background of the page and that of the plot, which may be shaded.
@@ -25,10 +25,14 @@ impl Paper {
     pub fn of(pixels: &RgbImage, page: Color, area: Rect) -> Self {
         let row = |y| spread(area.x, area.right()).map(move |x| color_at(pixels, x, y));
         let samples: Vec<Color> = spread(area.y, area.bottom()).flat_map(row).collect();
+        let count = |color: Color| samples.iter().filter(|other| other.difference(color) <= 6).count();
+        let pale = median_color(samples.iter().copied().filter(|color| (7..=45).contains(&color.difference(page))));
         let usual = median_color(samples.iter().copied());
-        let share = samples.iter().filter(|color| color.difference(usual) <= 6).count() as f32 / samples.len() as f32;
-        let is_shade = share > 0.4 && usual.difference(page) <= 45 || share > 0.75;
-        Self { page, plot: if is_shade { usual } else { page } }
+        // Pale bars leave the page showing between them, and a shaded plot does not.
+        let is_shade = count(pale) > (2 * count(page)).max(samples.len() / 10) && pale.difference(page) <= 45;
+        let plot =
+            if is_shade { pale } else { Some(usual).filter(|&c| 4 * count(c) > 3 * samples.len()).unwrap_or(page) };
+        Self { page, plot }
     }
 
     pub fn shows(self, color: Color) -> bool {
@@ -62,7 +66,7 @@ pub(super) struct Run {
 /// The stretches of steady colour that are at least `shortest` long. Edges, outlines and noise fall between them.
 pub(super) fn runs(colors: &[Color], shortest: usize) -> Vec<Run> {
     let (mut runs, mut end) = (Vec::<Run>::new(), 0);
-    for steady in colors.chunk_by(|a, b| a.difference(*b) <= STEP) {
+    for steady in colors.chunk_by(|a, b| a.luma().abs_diff(b.luma()) <= STEP && a.difference(*b) <= 3 * STEP) {
         let span = end..end + steady.len() as i32;
         end = span.end;
         if steady.len() < shortest {

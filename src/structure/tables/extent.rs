@@ -135,7 +135,8 @@ impl Growth<'_> {
                 && rect.x < self.columns[0].right()
                 && self.rule_past(last, upward).is_some()
                 && !self.is_walled(side);
-            if is_caption || own_rule.grown(2, 0).overlap_x(rect) < rect.width {
+            let is_apart = self.gap(last, line).height > self.ems(2.0) && !self.is_walled(side);
+            if is_caption || is_apart || own_rule.grown(2, 0).overlap_x(rect) < rect.width {
                 break;
             }
             last = line;

@@ -89,6 +89,10 @@ pub(super) fn is_table(draft: &Draft, cells: &[Cell]) -> bool {
             has_header && header_is_ruled && (has_numbers || is_framed || header_is_bold)
                 || has_numbers && full_rows >= 4 && (header_is_words || bands >= 4) && fill >= 0.8
         }
-        _ => has_numbers || has_header && (bands >= 2 || fill >= 0.95) || bands >= 4 && fill >= 0.8,
+        _ => {
+            has_numbers && (header_is_words || is_framed || fill >= 0.85)
+                || has_header && (bands >= 2 || fill >= 0.95)
+                || bands >= 4 && fill >= 0.8
+        }
     }
 }

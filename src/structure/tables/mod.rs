@@ -4,6 +4,7 @@ mod cells;
 mod columns;
 mod extent;
 mod judge;
+mod panes;
 mod phrases;
 mod rules;
 
@@ -12,7 +13,7 @@ use std::{cmp::Reverse, collections::BTreeMap, ops::Range};
 use self::{cells::Cell, columns::Entry, phrases::Line, rules::Rules};
 pub(super) use self::{
     extent::aligned,
-    phrases::{append, pieces},
+    phrases::{Piece, append, pieces},
 };
 use super::scene::{self, Scene};
 use crate::{
@@ -121,19 +122,19 @@ fn claim(blocks: &mut Vec<Block>, claims: Claims) {
 }
 
 pub(super) fn find(scene: &Scene, blocks: &mut Vec<Block>) -> Vec<Table> {
-    let mut panes: BTreeMap<Option<u32>, Vec<usize>> = BTreeMap::new();
-    for (index, block) in blocks.iter().enumerate() {
-        // A button or badge may stand in a cell.
-        let is_free = matches!(block.part_of, None | Some(Part::Control));
-        if is_free && block.rotation.is_none() && !block.glyphs.is_empty() && !rules::is_dashes(block) {
-            panes.entry(block.region).or_default().push(index);
-        }
-    }
-    panes.retain(|_, members| members.len() >= 2);
-    if panes.is_empty() {
+    // A button or badge may stand in a cell.
+    let is_free = |block: &Block| matches!(block.part_of, None | Some(Part::Control)) && block.rotation.is_none();
+    if blocks.iter().filter(|block| is_free(block)).count() < 2 {
         return Vec::new();
     }
     let (rules, mut claims, mut tables) = (Rules::new(scene, blocks), Claims::new(), Vec::new());
+    let groups = panes::groups(scene, &rules, blocks);
+    let mut panes: BTreeMap<u32, Vec<usize>> = BTreeMap::new();
+    for (index, block) in blocks.iter().enumerate() {
+        if is_free(block) && !block.glyphs.is_empty() && !rules::is_dashes(block) {
+            panes.entry(groups[block.region.unwrap_or(0) as usize]).or_default().push(index);
+        }
+    }
     for members in panes.into_values() {
         let lines = phrases::lines(scene, &rules, blocks, members);
         tables.extend(tables_among(blocks, &lines, &rules, &mut claims));

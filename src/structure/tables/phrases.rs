@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::{
-    evidence::{Block, Mark, Part, Rect},
-    segment::sample::median,
+    evidence::{Block, Glyph, Mark, Part, Rect},
+    segment::{ink_box, sample::median},
     structure::scene::{self, Scene, font_size, is_wide, on_one_row},
 };
 
@@ -104,24 +104,50 @@ fn widest_gap(scene: &Scene, block: Rect, between: Range<i32>) -> Range<i32> {
     widest
 }
 
-/// Cuts block number `index` at each gap of at least `narrowest` pixels.
+/// The parts of a block between its leaders: rows of dots or dashes that lead the eye, or are a broken rule.
+fn between_leaders(scene: &Scene, block: &Block, index: usize) -> Vec<Piece> {
+    let is_dot = |glyph: &Glyph| "-_.,'·…─— ".contains(glyph.character);
+    let is_leader = |run: &[Glyph]| is_dot(&run[0]) && run.iter().filter(|glyph| glyph.character != ' ').count() >= 5;
+    let (mut spans, mut start, mut end) = (Vec::new(), 0, 0);
+    for run in block.glyphs.chunk_by(|a, b| is_dot(a) == is_dot(b)) {
+        end += run.len();
+        if is_leader(run) {
+            spans.push(start..end - run.len());
+            start = end;
+        }
+    }
+    spans.push(start..end);
+    spans.retain(|span| !span.is_empty());
+    if start == 0 || spans.is_empty() {
+        return vec![Piece { block: index, characters: 0..end, rect: block.rect }];
+    }
+    let piece = |characters: Range<usize>| {
+        let cells = block.glyphs[characters.start].rect.union(block.glyphs[characters.end - 1].rect);
+        let rect = scene.segments.mask.extent(cells.grown(0, 1)).map_or(cells, ink_box);
+        Piece { block: index, characters, rect }
+    };
+    spans.into_iter().map(piece).collect()
+}
+
+/// Cuts block number `index` at its leaders, and at each gap of at least `narrowest` pixels.
 pub(in crate::structure) fn pieces(scene: &Scene, block: &Block, index: usize, narrowest: f32) -> Vec<Piece> {
-    let em = font_size(block);
-    let mut pieces = vec![Piece { block: index, characters: 0..block.glyphs.len(), rect: block.rect }];
-    let inked = block.glyphs.iter().enumerate().filter(|(_, glyph)| glyph.character != ' ');
-    for ((before, a), (at, b)) in inked.clone().zip(inked.skip(1)) {
-        let spaced = at > before + 1;
-        if b.center_x - a.center_x < (narrowest + 0.4 * em).max(if spaced { 0.0 } else { 1.4 * em }) {
-            continue;
+    let (em, mut pieces) = (font_size(block), Vec::new());
+    for mut rest in between_leaders(scene, block, index) {
+        let inked = rest.characters.clone().map(|at| (at, &block.glyphs[at])).filter(|(_, g)| g.character != ' ');
+        for ((before, a), (at, b)) in inked.clone().zip(inked.skip(1)) {
+            let spaced = at > before + 1;
+            if b.center_x - a.center_x < (narrowest + 0.4 * em).max(if spaced { 0.0 } else { 1.4 * em }) {
+                continue;
+            }
+            let gap = widest_gap(scene, rest.rect, a.center_x as i32..b.center_x as i32);
+            if gap.len() as f32 >= narrowest {
+                let Piece { characters, rect, .. } = rest;
+                let between = |left, right| Rect::from_edges(left, rect.y, right, rect.bottom());
+                pieces.push(Piece { block: index, characters: characters.start..at, rect: between(rect.x, gap.start) });
+                rest = Piece { block: index, characters: at..characters.end, rect: between(gap.end, rect.right()) };
+            }
         }
-        let gap = widest_gap(scene, block.rect, a.center_x as i32..b.center_x as i32);
-        if gap.len() as f32 >= narrowest
-            && let Some(Piece { characters, rect, .. }) = pieces.pop()
-        {
-            let between = |left, right| Rect::from_edges(left, rect.y, right, rect.bottom());
-            pieces.push(Piece { block: index, characters: characters.start..at, rect: between(rect.x, gap.start) });
-            pieces.push(Piece { block: index, characters: at..characters.end, rect: between(gap.end, rect.right()) });
-        }
+        pieces.push(rest);
     }
     pieces
 }
@@ -150,7 +176,7 @@ pub(super) fn lines(scene: &Scene, rules: &Rules, blocks: &[Block], members: Vec
         let runs = pieces.chunk_by(|a, b| belong_together(blocks, rules, a, b));
         Some(Line {
             phrases: runs.map(|run| Phrase::of(blocks, run)).collect(),
-            rect: Rect::around(row.iter().map(|&index| blocks[index].rect))?,
+            rect: Rect::around(pieces.iter().map(|piece| piece.rect))?,
             em: scene::usual_font_size(row.iter().map(|&index| &blocks[index]))?,
         })
     };
