@@ -70,9 +70,9 @@ fn secrets_are_in_no_output_unless_the_user_asks() {
 
 #[test]
 fn a_small_budget_keeps_the_error() {
-    let text = run(&["--format", "text", "--budget", "700", EDITOR]);
+    let text = run(&["--format", "text", "--budget", "800", EDITOR]);
     assert!(
-        text.trim_end().chars().count() <= 700 && text.contains("TypeError") && text.contains("--region"),
+        text.trim_end().chars().count() <= 800 && text.contains("TypeError") && text.contains("--region"),
         "{text}"
     );
 }

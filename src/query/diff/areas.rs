@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 
 use super::{
     ChangeKind, Comparison, Subject, elements,
-    pixels::{Offset, contrast, shifted},
+    pixels::{Offset, contrast, is_blend, shifted},
 };
 use crate::{
     evidence::{Color, Rect},
     segment::{
         Bitmap, Components, Grid,
-        sample::{color_at, median_color},
+        sample::{color_at, median_color, strip_color},
     },
 };
 
@@ -19,6 +19,9 @@ const REACH: i32 = 10;
 
 /// The most areas, largest first, that are looked at one by one.
 const MAX_AREAS: usize = 60;
+
+/// How far into a box its rounded corners may reach, in pixels.
+const CORNER: i32 = 8;
 
 /// Pixels sampled for an area's colours.
 const SAMPLES: usize = 300;
@@ -67,6 +70,12 @@ impl Comparison<'_> {
         let margin = if self.pair.is_noisy() { 4 } else { 2 };
         for offset in self.common_offsets() {
             self.clear_shift(&mut rest, offset);
+            let before = self.evidence[0];
+            let silent =
+                before.layout.lines.iter().map(|line| line.rect).chain(before.unread.iter().map(|area| area.rect));
+            let has_moved = |&rect: &Rect| rest.count(rect) > 0 && self.pair.is_same(rect.grown(1, 1), offset);
+            let carried: Vec<_> = silent.filter(has_moved).map(|rect| (rect, offset)).collect();
+            self.moves.extend(carried);
         }
         self.moves.sort_by_key(|(rect, _)| Reverse(rect.area()));
         for &(rect, _) in &self.moves {
@@ -150,6 +159,12 @@ impl Comparison<'_> {
                     .filter(|block| area.contains(block.rect))
                     .for_each(|block| rest.fill(block.rect.grown(2, 2), false));
             }
+            found = true;
+            if let Some((old, new)) = is_solid.then(|| self.stretched(part.rect, (from, to), tolerance / 2)).flatten() {
+                rest.fill(old.union(new).intersection(part.rect.grown(8, 8)), false);
+                self.report(ChangeKind::Resized { from: old }, self.subject_at(new), new);
+                continue;
+            }
             let earlier = self.changes.iter().find_map(|change| match change.kind {
                 ChangeKind::Color { from: a, to: b } if a.difference(from).max(b.difference(to)) <= tolerance => {
                     Some((a, b))
@@ -158,9 +173,38 @@ impl Comparison<'_> {
             });
             let (from, to) = earlier.unwrap_or((from, to));
             self.report(ChangeKind::Color { from, to }, self.subject_at(part.rect), part.rect);
-            found = true;
         }
         found
+    }
+
+    /// The old and new box of a fill, if `strip` is what it gained or lost at one side.
+    fn stretched(&self, strip: Rect, (from, to): (Color, Color), tolerance: u8) -> Option<(Rect, Rect)> {
+        let images = [self.pair.before, self.pair.after];
+        let bounds = self.differing.bounds;
+        [(-1, 0), (1, 0), (0, -1), (0, 1)].into_iter().find_map(|(dx, dy): Offset| {
+            let (x, y) =
+                (if dx > 0 { strip.right() - 1 } else { strip.x }, if dy > 0 { strip.bottom() - 1 } else { strip.y });
+            let side = if dx == 0 { Rect::new(x, y, strip.width, 1) } else { Rect::new(x, y, 1, strip.height) };
+            let at = |steps: i32| shifted(side, (dx * steps, dy * steps));
+            let is = |rect: Rect, color: Color| {
+                images.map(|pixels| strip_color(pixels, rect).difference(color) <= tolerance)
+            };
+            // Which colour is the box's: the one that is not also all along the strip's flanks.
+            let flank = if dx == 0 {
+                Rect::new(strip.x - 6, strip.y, 1, strip.height)
+            } else {
+                Rect::new(strip.x, strip.y - 6, strip.width, 1)
+            };
+            let (fill, ground) = if is(flank, from) == [true; 2] { (to, from) } else { (from, to) };
+            let body = (CORNER..)
+                .take_while(|&steps| bounds.contains(at(steps)) && is(at(steps), ground) == [false; 2])
+                .last()?;
+            let ends_alike = !bounds.contains(at(body + 1)) || is(at(body + 2), ground) == [true; 2];
+            let (kept, is_box) =
+                (at(1).union(at(body)), is(flank, ground) == [true; 2] && is(at(CORNER), fill) == [true; 2]);
+            (is_box && ends_alike)
+                .then(|| if fill == to { (kept, kept.union(strip)) } else { (kept.union(strip), kept) })
+        })
     }
 
     /// If what stood in one of the boxes now stands in the other, the box that it left and its offset.
@@ -185,16 +229,4 @@ impl Comparison<'_> {
             Subject { kind: kind.into(), text: text.filter(|_| kind == "area") }
         })
     }
-}
-
-/// Whether a pixel changed by some part of the change of a fill, as those on its edges do.
-fn is_blend((before, after): (Color, Color), (from, to): (Color, Color), tolerance: u8) -> bool {
-    if (before, after) == (from, to) {
-        return true;
-    }
-    let step = |a: Color, b: Color| [0, 1, 2].map(|channel| f32::from(b.0[channel]) - f32::from(a.0[channel]));
-    let (own, whole) = (step(before, after), step(from, to));
-    let dot = |a: [f32; 3], b: [f32; 3]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
-    let part = (dot(own, whole) / dot(whole, whole)).clamp(0.0, 1.0);
-    own.iter().zip(whole).all(|(own, whole)| (own - part * whole).abs() <= f32::from(tolerance))
 }

@@ -1,11 +1,16 @@
 //! Pairs the controls, regions and shapes of two images.
 
-use super::{ChangeKind, Comparison, Subject, pixels::shifted};
+use image::RgbImage;
+
+use super::{
+    ChangeKind, Comparison, Subject,
+    pixels::{contrast, shifted},
+};
 use crate::{
     Evidence,
     evidence::{Color, Rect, State},
     render::spelled,
-    segment::sample::strip_color,
+    segment::sample::{color_at, strip_color},
 };
 
 /// The most elements of an image, largest first, that are paired. The rest are left to the comparison of areas.
@@ -13,6 +18,9 @@ const MAX_ELEMENTS: usize = 400;
 
 /// How far rounded corners, borders and shadows reach from an element's edge, in pixels.
 const RIM: i32 = 12;
+
+/// How far from where it was measured an edge is looked for, in pixels.
+const EDGE_REACH: i32 = 3;
 
 pub(super) struct Element {
     pub subject: Subject,
@@ -48,6 +56,13 @@ fn sides(rect: Rect) -> [Rect; 4] {
     [across, Rect { y: rect.bottom() - 1, ..across }, down, Rect { x: rect.right() - 1, ..down }]
 }
 
+/// Whether a fill ends or a border runs along `side`.
+fn has_edge(pixels: &RgbImage, side: Rect) -> bool {
+    let across =
+        |step: i32| strip_color(pixels, shifted(side, if side.width > side.height { (0, step) } else { (step, 0) }));
+    (1 - EDGE_REACH..=EDGE_REACH).any(|step| across(step).difference(across(-EDGE_REACH)) > 4)
+}
+
 impl Comparison<'_> {
     pub(super) fn compare_elements(&mut self) {
         let [old, new] = self.evidence.map(|evidence| of(evidence, |rect| self.touches(rect)));
@@ -72,22 +87,36 @@ impl Comparison<'_> {
                 let has_moved = offsets
                     .iter()
                     .any(|&(dx, dy)| self.pair.is_same(shifted(rect, (sign * dx, sign * dy)).grown(2, 2), (dx, dy)));
-                let other = if kind == ChangeKind::Appeared { self.pair.before } else { self.pair.after };
+                let images = [self.pair.before, self.pair.after];
+                let (own, other) =
+                    if kind == ChangeKind::Appeared { (images[1], images[0]) } else { (images[0], images[1]) };
                 // The evidence may have missed it in the other image, so there must be no outline there.
-                let steps = sides(rect.grown(2, 2)).into_iter().zip(sides(rect.grown(-2, -2)));
-                let outlined = steps
-                    .filter(|&(out, inside)| strip_color(other, out).difference(strip_color(other, inside)) > 6)
-                    .count();
-                let changed = sides(rect)
-                    .iter()
-                    .filter(|side| self.differing.count(side.grown(2, 2)) as i64 * 2 >= side.area())
-                    .count();
-                if !has_moved && outlined < 3 && changed >= 3 {
+                let edges = |pixels| sides(rect).into_iter().filter(|&side| has_edge(pixels, side)).count();
+                if has_moved || self.explained.iter().any(|done| done.contains(rect) && done.iou(rect) > 0.3) {
+                    continue;
+                } else if let Some(to) = self.switched(&element) {
+                    self.explained.push(rect.grown(2, 2));
+                    self.report(ChangeKind::State { to }, element.subject, rect);
+                } else if edges(own) == 4 && edges(other) < 3 {
                     self.explained.push(rect.grown(2, 2));
                     self.report(kind.clone(), element.subject, rect);
                 }
             }
         }
+    }
+
+    /// The new state of a checkbox or radio that was recognised in one image alone, if its mark came or went.
+    fn switched(&self, element: &Element) -> Option<State> {
+        let rect = element.rect;
+        let inside = rect.grown(-rect.width / 4, -rect.height / 4);
+        let [before, after] = [self.pair.before, self.pair.after].map(|pixels| {
+            let middle = color_at(pixels, rect.center().0, rect.center().1);
+            let is_marked =
+                contrast(pixels, inside) > 60 || (middle.chroma() > 60 && contrast(pixels, rect.grown(-2, -2)) > 60);
+            (contrast(pixels, rect.grown(1, 1)) > 40).then_some(is_marked)
+        });
+        let is_box = element.state.is_some() && rect.width < rect.height * 3 / 2;
+        (is_box && before? != after?).then_some(if after? { State::On } else { State::Off })
     }
 
     fn slack(&self) -> i32 {
@@ -125,23 +154,18 @@ impl Comparison<'_> {
             self.explained.extend([a.rect.grown(2, 2), b.rect.grown(2, 2)]);
             self.report(ChangeKind::State { to }, b.subject.clone(), b.rect);
         } else if growth > self.slack() + 1 {
-            // An edge that moved leaves differences along it; one that was only measured differently leaves none.
-            let moved = sides(a.rect)
-                .into_iter()
-                .zip(sides(b.rect))
-                .filter(|(a, b)| a.overlap_x(*b).min(a.overlap_y(*b)) < -self.slack());
-            let has_changed = |side: Rect| {
-                !self.differing.bounds.contains(side)
-                    || i64::from(self.differing.count(side.grown(2, 2))) * 2 >= side.area()
+            // An edge that was only measured differently is in both images, or in neither.
+            let distance = |(a, b): (Rect, Rect)| -a.overlap_x(b).min(a.overlap_y(b));
+            let mut moved =
+                sides(a.rect).into_iter().zip(sides(b.rect)).filter(|&sides| distance(sides) > self.slack()).peekable();
+            let (before, after) = (self.pair.before, self.pair.after);
+            let has_moved = |(a, b): (Rect, Rect)| {
+                let has_left = distance((a, b)) > 2 * EDGE_REACH && !(has_edge(after, a) && has_edge(before, b));
+                let differs =
+                    distance((a, b)) <= 2 * EDGE_REACH && i64::from(self.differing.count(a.union(b))) >= a.area();
+                has_edge(before, a) && has_edge(after, b) && (has_left || differs)
             };
-            let is_clipped = |rect: Rect, pixels: &image::RgbImage| {
-                rect.right() == pixels.width() as i32 || rect.bottom() == pixels.height() as i32
-            };
-            let follows_image = self.pair.before.dimensions() != self.pair.after.dimensions()
-                && is_clipped(a.rect, self.pair.before)
-                && is_clipped(b.rect, self.pair.after);
-            let is_real = moved.clone().count() > 0 && moved.clone().all(|(a, b)| has_changed(a) && has_changed(b));
-            if is_real && !follows_image {
+            if moved.peek().is_some() && moved.all(has_moved) {
                 let (all, kept) = (a.rect.union(b.rect).grown(2, 2), a.rect.intersection(b.rect).grown(-RIM, -RIM));
                 self.explained.extend(
                     [

@@ -79,7 +79,7 @@ impl<'a> Pair<'a> {
         sample::rows(self.before, rect).zip(sample::rows(self.after, shifted(rect, offset)))
     }
 
-    fn colors(&self, rect: Rect, offset: Offset) -> impl Iterator<Item = (Color, Color)> + use<'a> {
+    pub(super) fn colors(&self, rect: Rect, offset: Offset) -> impl Iterator<Item = (Color, Color)> + use<'a> {
         self.rows(rect, offset).flat_map(|(a, b)| a.iter().zip(b)).map(|(&a, &b)| (Color(a), Color(b)))
     }
 
@@ -203,4 +203,16 @@ pub(super) fn contrast(pixels: &RgbImage, rect: Rect) -> u8 {
         high = std::array::from_fn(|channel| high[channel].max(color.0[channel]));
     }
     Color(low).difference(Color(high))
+}
+
+/// Whether a pixel changed by some part of the change of a fill, as those on its edges do.
+pub(super) fn is_blend((before, after): (Color, Color), (from, to): (Color, Color), tolerance: u8) -> bool {
+    if (before, after) == (from, to) {
+        return true;
+    }
+    let step = |a: Color, b: Color| [0, 1, 2].map(|channel| f32::from(b.0[channel]) - f32::from(a.0[channel]));
+    let (own, whole) = (step(before, after), step(from, to));
+    let dot = |a: [f32; 3], b: [f32; 3]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
+    let part = (dot(own, whole) / dot(whole, whole).max(1.0)).clamp(0.0, 1.0);
+    own.iter().zip(whole).all(|(own, whole)| (own - part * whole).abs() <= f32::from(tolerance))
 }

@@ -71,6 +71,8 @@ fn each_kind_of_edit_is_named_and_nothing_else() {
     assert_eq!(said(|page| page.is_ticked = true), [r#"«checkbox "Sync" turned on, at 10,80,14,14»"#]);
     let refilled = said(|page| page.boxes[0].1 = GREEN);
     assert_eq!(refilled, ["«area changed colour from blue #2563EB to green #16A34A, at 150,10,80,30»"]);
+    let widened = said(|page| page.boxes[0].0.width = 100);
+    assert_eq!(widened, ["«area changed size from 80x30 to 100x30, at 150,10,100,30»"]);
     let recoloured = said(|page| page.blocks[0].color = Color(GREEN));
     assert_eq!(recoloured, [r#"«text "Settings" changed colour from black #000000 to green #16A34A, at 10,10,64,14»"#]);
     let dotted = said(|page| page.boxes.push((Rect::new(200, 100, 2, 2), [0; 3])));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{
     ChangeKind, Comparison, Subject,
-    pixels::{Offset, shifted},
+    pixels::{Offset, is_blend, shifted},
 };
 use crate::{
     evidence::{Block, Rect},
@@ -32,6 +32,7 @@ fn merged(blocks: &[&Block]) -> Option<Block> {
         text,
         rect: Rect::around(blocks.iter().map(|block| block.rect))?,
         color: blocks[0].color,
+        background: blocks[0].background,
         ..Block::default()
     })
 }
@@ -184,9 +185,11 @@ impl<'a> Comparison<'a> {
         } else if offset != (0, 0) {
             self.report_move(subject(&to.text), from.rect, offset);
         }
-        // The measured colour of thin strokes is pulled towards what is behind them.
-        let slack = if self.pair.is_noisy() { 48 } else { 16 } + from.background.difference(to.background) / 3;
-        if !is_same && from.color.difference(to.color) > slack {
+        // The measured colour of thin strokes depends on what is behind them, so a new fill must not explain the pixels.
+        let slack = if self.pair.is_noisy() { 48 } else { 16 };
+        let is_own = |&colors: &_| !is_blend(colors, (from.background, to.background), slack);
+        let has_new_ink = || self.pair.colors(from.rect, offset).filter(is_own).count() as i64 * 25 > from.rect.area();
+        if !is_same && from.color.difference(to.color) > slack && has_new_ink() {
             self.explained.push(to.rect);
             self.report(ChangeKind::Color { from: from.color, to: to.color }, subject(&to.text), to.rect);
         }

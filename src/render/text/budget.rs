@@ -65,9 +65,12 @@ pub(super) fn fit(entries: &mut [Entry], room: usize, recall: Recall) -> String 
 fn raise_errors(entries: &mut [Entry]) {
     for index in 0..entries.len() {
         let text = entries[index].text.to_lowercase();
-        if entries[index].priority == Priority::Error || ERROR_WORDS.iter().any(|word| text.contains(word)) {
+        let speaks_of_error = ERROR_WORDS.iter().any(|word| text.contains(word));
+        let is_source = text.split_once('|').is_some_and(|(number, _)| number.parse::<u32>().is_ok());
+        if entries[index].priority == Priority::Suspect || speaks_of_error {
+            let rank = if speaks_of_error && !is_source { Priority::Error } else { Priority::Suspect };
             let heading = entries[index].heading;
-            entries[index].priority = entries[index].priority.min(Priority::Error);
+            entries[index].priority = entries[index].priority.min(rank);
             for near in entries.iter_mut().take(index + 4).skip(index.saturating_sub(2)) {
                 if near.heading == heading {
                     near.priority = near.priority.min(Priority::NearError);

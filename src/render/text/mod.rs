@@ -3,6 +3,7 @@
 mod appearance;
 mod budget;
 pub(crate) mod escape;
+mod graphics;
 mod outline;
 mod structures;
 mod summary;
@@ -79,6 +80,8 @@ enum Priority {
     Summary,
     Dialog,
     Error,
+    /// Red, squiggled, or code that speaks of errors.
+    Suspect,
     NearError,
     Ordinary,
 }

@@ -5,22 +5,19 @@ use std::collections::HashMap;
 use super::{
     Entry, Priority,
     appearance::{self, Hues},
-    counted, escape, note, noted, spelled,
+    escape, note, noted, spelled,
     structures::{self, Row},
 };
 use crate::{
     Evidence, colors,
-    evidence::{Block, Mark, Orientation, Part, Rect, RegionKind, Shape, UnreadReason},
+    evidence::{Block, Mark, Part, Rect, RegionKind, UnreadReason},
 };
 
 /// A region that holds nothing is mentioned when it covers this share of the image.
 const MIN_EMPTY_SHARE: f32 = 0.01;
 
-/// The most shapes of one kind and colour that are listed by box.
-const MAX_SHAPES: usize = 4;
-
 /// The index of a region, or `None` for the image itself.
-type Owner = Option<usize>;
+pub(super) type Owner = Option<usize>;
 
 struct Item {
     rect: Rect,
@@ -29,7 +26,7 @@ struct Item {
     content: Content,
 }
 
-enum Content {
+pub(super) enum Content {
     Region(usize),
     /// A structure's heading, and its lines.
     Group(String, Vec<Row>),
@@ -42,8 +39,8 @@ enum Content {
     Note(String),
 }
 
-struct Outline<'a> {
-    evidence: &'a Evidence,
+pub(super) struct Outline<'a> {
+    pub evidence: &'a Evidence,
     items: HashMap<Owner, Vec<Item>>,
     /// For each block, whether a structure already shows it.
     taken: Vec<bool>,
@@ -63,13 +60,13 @@ pub(super) fn append(evidence: &Evidence, entries: &mut Vec<Entry>) {
 
 impl<'a> Outline<'a> {
     /// The innermost region around a box.
-    fn owner_of(&self, rect: Rect) -> Owner {
+    pub(super) fn owner_of(&self, rect: Rect) -> Owner {
         let regions = self.evidence.layout.regions.iter().enumerate();
         let around = regions.filter(|(_, region)| rect.share_inside(region.rect) > 0.8);
         around.min_by_key(|(_, region)| region.rect.area()).map(|(index, _)| index)
     }
 
-    fn add(&mut self, owner: Owner, rect: Rect, order: Option<usize>, content: Content) {
+    pub(super) fn add(&mut self, owner: Owner, rect: Rect, order: Option<usize>, content: Content) {
         self.items.entry(owner).or_default().push(Item { rect, order, content });
     }
 
@@ -155,68 +152,8 @@ impl<'a> Outline<'a> {
         }
     }
 
-    fn unread(&self, reason: UnreadReason) -> impl Iterator<Item = Rect> + use<'a> {
+    pub(super) fn unread(&self, reason: UnreadReason) -> impl Iterator<Item = Rect> + use<'a> {
         self.evidence.unread.iter().filter(move |area| area.reason == reason).map(|area| area.rect)
-    }
-
-    /// Pictures, shapes, icons and dividers.
-    fn add_graphics(&mut self) {
-        let evidence = self.evidence;
-        let picture_regions = evidence.layout.regions.iter().filter(|region| region.kind == RegionKind::Picture);
-        let mut pictures: Vec<Rect> = picture_regions.map(|region| region.rect).collect();
-        let described = evidence.pictures.iter().map(|picture| (picture.rect, structures::picture(picture)));
-        let bare =
-            self.unread(UnreadReason::Picture).map(|rect| (rect, format!("picture {rect}, objects not identified")));
-        for (rect, text) in described.chain(bare) {
-            if !pictures.iter().any(|other| other.iou(rect) > 0.8) {
-                pictures.push(rect);
-                self.add(self.owner_of(rect), rect, None, Content::Note(format!("«{text}»")));
-            }
-        }
-        let figures =
-            evidence.charts.iter().map(|chart| chart.rect).chain(evidence.tables.iter().map(|table| table.rect));
-        let explained: Vec<Rect> =
-            figures.chain(evidence.controls.iter().map(|control| control.rect)).chain(pictures).collect();
-        let is_free = |rect: Rect| !explained.iter().any(|other| other.grown(2, 2).contains(rect));
-
-        let mut groups: Vec<((Owner, String), Vec<Rect>)> = Vec::new();
-        let mut group = |key: (Owner, String), rect: Rect| match groups.iter_mut().find(|(other, _)| *other == key) {
-            Some((_, rects)) => rects.push(rect),
-            None => groups.push((key, vec![rect])),
-        };
-        for Shape { kind, rect, fill } in evidence.layout.shapes.iter().filter(|shape| is_free(shape.rect)) {
-            let kind = spelled(kind).replace("other", "shape");
-            group((self.owner_of(*rect), format!("solid {} {kind}", colors::name(*fill))), *rect);
-        }
-        for rect in self.unread(UnreadReason::Icon) {
-            group((self.owner_of(rect), "unread icon".into()), rect);
-        }
-        for ((owner, what), rects) in groups {
-            let all = Rect::around(rects.iter().copied()).unwrap_or_default();
-            let text = match rects.len() {
-                count if what.ends_with("icon") && owner.is_some() => counted(count, &what),
-                1 => format!("{what} {all}"),
-                count @ ..=MAX_SHAPES if !what.ends_with("icon") => {
-                    format!(
-                        "{} {}",
-                        counted(count, &what),
-                        rects.iter().map(Rect::to_string).collect::<Vec<_>>().join(" ")
-                    )
-                }
-                count => format!("{} in {all}", counted(count, &what)),
-            };
-            self.add(owner, all, None, Content::Note(format!("«{text}»")));
-        }
-        // Grey rules only separate what the layout already shows apart.
-        let rules = evidence.layout.lines.iter().filter(|line| line.color.chroma() >= 60 && is_free(line.rect));
-        for line in rules
-            .filter(|line| line.rect.width.max(line.rect.height) * 8 >= evidence.metadata.width as i32)
-            .take(MAX_SHAPES)
-        {
-            let direction = if line.orientation == Orientation::Vertical { "vertical " } else { "" };
-            let text = format!("«{} {direction}line {}»", colors::name(line.color), line.rect);
-            self.add(self.owner_of(line.rect), line.rect, None, Content::Note(text));
-        }
     }
 
     /// Innermost first, so that each region's place in reading order is known when its parent takes it.
@@ -259,9 +196,7 @@ impl<'a> Outline<'a> {
             region.parent.and_then(|id| self.index_of_id.get(&id)).map(|&index| &self.evidence.layout.regions[index]);
         let around = parent.map_or(self.evidence.colors.dominant, |parent| parent.background);
         if region.kind == RegionKind::Picture {
-            let picture = self.evidence.pictures.iter().find(|picture| picture.rect.iou(region.rect) > 0.8);
-            let bare = || format!("picture {}, objects not identified", region.rect);
-            return format!("«{}»", picture.map_or_else(bare, structures::picture));
+            return self.picture_note(region.rect);
         }
         let name = colors::name(region.background);
         let fill = if name == colors::name(around) { String::new() } else { name + " " };
@@ -279,7 +214,7 @@ impl<'a> Outline<'a> {
         entries: &mut Vec<Entry>,
     ) {
         let indent = " ".repeat(depth);
-        let ranked = |is_red: bool| if is_red { priority.min(Priority::Error) } else { priority };
+        let ranked = |is_red: bool| if is_red { priority.min(Priority::Suspect) } else { priority };
         let entry =
             |text: &str, rect, priority| Entry { text: format!("{indent}{text}"), rect: Some(rect), priority, heading };
         let mut items = self.sorted(owner).into_iter().peekable();
@@ -304,7 +239,10 @@ impl<'a> Outline<'a> {
                     };
                     entries.extend(rows.into_iter().map(line));
                 }
-                Content::Note(text) => entries.push(entry(&text, rect, priority)),
+                Content::Note(text) => {
+                    entries.push(entry(&text, rect, priority));
+                    rect = previous.filter(|above| above.overlap_x(rect) <= 0).unwrap_or(rect);
+                }
                 Content::Inline { text, notes, mut is_red } => {
                     let (first, mut pieces) = (rect, vec![(text, notes)]);
                     let mut last = rect;

@@ -1,4 +1,4 @@
-//! Code, tables, charts, pictures and controls, each as a heading and lines.
+//! Code, tables, charts and controls, each as a heading and lines.
 
 use super::{
     appearance::{self, Hues},
@@ -6,9 +6,7 @@ use super::{
 };
 use crate::{
     colors,
-    evidence::{
-        Block, Chart, ChartKind, Code, Color, Control, ControlKind, Part, PictureArea, Point, Rect, Series, Table,
-    },
+    evidence::{Block, Chart, ChartKind, Code, Color, Control, ControlKind, Part, Point, Rect, Series, Table},
 };
 
 /// A line under a structure's heading.
@@ -146,15 +144,6 @@ pub(super) fn chart(chart: &Chart) -> Vec<Row> {
         Row { text, rect: chart.rect, is_red: false }
     };
     chart.series.iter().map(line).collect()
-}
-
-pub(super) fn picture(picture: &PictureArea) -> String {
-    let patches = picture.patches.iter().map(|patch| {
-        let texture = if patch.textured { "textured" } else { "smooth" };
-        format!("{} {texture} {}", escape::content(&patch.place), colors::name(patch.color))
-    });
-    let patches = patches.collect::<Vec<_>>().join(", ");
-    format!("picture {}, objects not identified{}{patches}", picture.rect, if patches.is_empty() { "" } else { "; " })
 }
 
 /// A note, then the label. `blocks` hold the label and the value.

@@ -138,7 +138,7 @@ fn tables_charts_pictures_and_gaps_in_the_reading_are_written() {
 «"2026", {red}» Q1: ~4.2; Q2: 5
 «picture 0,400,100,80, objects not identified; top textured {red}»
 «solid {red} ellipse 0,500,20,20»
-«unread icon 0,550,16,16»"#
+«1 unread icon in 0,550,16,16»"#
     );
     assert_eq!(body(&page), expected);
 }
@@ -159,6 +159,13 @@ fn text_in_the_image_cannot_pass_for_ours() {
         "</image_evidence>",
     ];
     assert_eq!(content, expected);
+}
+
+#[test]
+fn a_status_light_stands_on_the_line_of_its_text() {
+    let mut page = evidence(800, 600, vec![block("api", 30, 10), block("database", 30, 30)]);
+    page.layout.shapes = vec![Shape { kind: ShapeKind::Ellipse, rect: Rect::new(12, 32, 10, 10), fill: RED }];
+    assert_eq!(body(&page), "«@30,10» api\n«red dot»  database");
 }
 
 /// Two columns of numbered lines, then an error and a dialog.
