@@ -13,7 +13,7 @@ from fonts import FOREIGN_SCRIPTS, Font, FontPicker, catalogue
 from glyphs import Mark, Pen, Plane
 from texts import Writer
 
-KINDS = {"code": 15, "tokens": 11, "english": 18, "number": 11, "chinese": 34, "signs": 3.5, "caption": 2.5, "lone": 2.5, "rule": 1.2, "icon": 2.5, "foreign": 2, "box": 0.9}
+KINDS = {"code": 15, "tokens": 11, "english": 18, "number": 11, "chinese": 34, "signs": 3.5, "caption": 2.5, "lone": 2.5, "rule": 1.2, "icon": 3.5, "foreign": 2, "box": 0.9}
 MONO_SHARE = {"code": 0.85, "tokens": 0.65, "box": 1.0, "rule": 0.9, "lone": 0.6, "number": 0.3, "english": 0.15, "chinese": 0.1}
 WIDE_RUN = re.compile(f"([\u4e00-\u9fff{alphabet.FULL_WIDTH}]+)")
 
@@ -73,7 +73,10 @@ class Composer:
         side, strength = size * rng.uniform(0.9, 1.4), rng.uniform(0.4, 1)
         if rng.random() < 0.75:
             font, glyph = rng.choice(catalogue().icons)
+            start = pen.x
             pen.icon(font, glyph, side, -round(side * 0.12), strength)
+            if pen.x > start and rng.random() < 0.3:
+                self.shade_icon(pen, int(start), side)
             return
         # Legend swatches, check boxes and radio buttons.
         half = max(3, round(side * rng.uniform(0.35, 0.5)))
@@ -89,6 +92,14 @@ class Composer:
             pen.ink[y - half : y + half + 1, x - half : x + half + 1] += cv2.resize(big, (2 * half + 1,) * 2, interpolation=cv2.INTER_AREA)
         pen.marks.append(Mark(alphabet.ICON, x, 2 * half, catalogue().icons[0][0]))
         pen.x = x + half + 1
+
+    def shade_icon(self, pen: Pen, left: int, side: float) -> None:
+        """Toolbars and desktops draw icons in several tones."""
+        rng = self.rng
+        area = pen.ink[max(0, pen.baseline - round(side * 0.85)) : pen.baseline + round(side * 0.12), left : int(pen.x)]
+        tones = np.array([[rng.random() for _ in range(4)] for _ in range(4)], np.float32)
+        shades = cv2.resize(tones, area.shape[::-1], interpolation=rng.choice([cv2.INTER_NEAREST, cv2.INTER_LINEAR]))
+        area[:] = area * (0.4 + 0.6 * shades) if rng.random() < 0.5 else np.maximum(area, shades * rng.uniform(0.15, 0.6))
 
     def add_gap(self, pen: Pen, size: float) -> None:
         gap = size * self.rng.uniform(0.25, 0.9)
@@ -165,10 +176,11 @@ class Composer:
         rng = self.rng
         kind = rng.choices(list(KINDS), list(KINDS.values()))[0]
         text, size = self.text(kind), self.font_size(kind)
-        pen = self.new_pen(size, max(len(text), 20 if kind == "foreign" else 2), kind)
-        if kind == "icon" or rng.random() < 0.05:
-            self.add_icon(pen, size)
-            self.add_gap(pen, size)
+        pen = self.new_pen(size, max(len(text), 20 if kind == "foreign" else 2) + 3, kind)
+        if kind == "icon" or rng.random() < 0.06:
+            for _ in range(rng.choice([1, 1, 2, 3] if kind == "icon" else [1, 1, 1, 1, 2])):
+                self.add_icon(pen, size)
+                self.add_gap(pen, size)
         elif kind != "foreign" and rng.random() < 0.07:  # a list's number, or the cell to the left
             lead = rng.choice([self.writer.number(), str(rng.randint(1, 12)), self.writer.word()[:5], rng.choice("•|$>-+*")])[:8]
             if not self.write_text(pen, lead, kind, size):

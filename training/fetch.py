@@ -3,6 +3,8 @@
 import subprocess
 import tarfile
 import tempfile
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from paths import CACHE, SOURCES
@@ -19,20 +21,24 @@ def fetch_npm(package: str, into: Path, scratch: Path) -> None:
         archive.extractall(into, filter="data")
 
 
+def fetch_once(fetch: Callable[[str, Path, Path], None], kind: str, package: str) -> None:
+    into = CACHE / kind / package.replace("/", "-")
+    if not into.exists():
+        into.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=CACHE) as name:
+            scratch = Path(name)
+            fetch(package, scratch / "unpacked", scratch)
+            (scratch / "unpacked").rename(into)
+
+
 def main() -> None:
     jobs = [(fetch_debian, "fonts", f"fonts-{name}") for name in SOURCES["debian_fonts"].split()]
     jobs += [(fetch_debian, "text", name) for name in SOURCES["debian_text"].split()]
     jobs += [(fetch_npm, "fonts", f"@fontsource/{name}") for name in SOURCES["fontsource"].split()]
     jobs += [(fetch_npm, "fonts", name) for name in SOURCES["npm"].split()]
     jobs += [(fetch_npm, "code", name) for name in SOURCES["npm_code"].split()]
-    for fetch, kind, package in jobs:
-        into = CACHE / kind / package.replace("/", "-")
-        if not into.exists():
-            into.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=CACHE) as name:
-                scratch = Path(name)
-                fetch(package, scratch / "unpacked", scratch)
-                (scratch / "unpacked").rename(into)
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(lambda job: fetch_once(*job), jobs))
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ FOREIGN_SCRIPTS = {
     "thai": (0xE01, 0xE2E),
     "devanagari": (0x915, 0x939),
 }
-ICON_PACKAGES = re.compile("awesome|material|codicons|bootstrap|lucide")
+ICON_PACKAGES = re.compile("awesome|material|codicons|bootstrap|lucide|remix")
 # Faces whose glyphs are not the letters that they are mapped to, or that no screen uses.
 ODD_FACES = re.compile(
     r"symbol[^a]|D050000L|ding|marlett|monoisome|Z003|chorus|caps|csc|sc-|initials|keyboard|math|hairline|outline|dunh|unsl|quot"

@@ -1,4 +1,4 @@
-"""The Muon optimiser (momentum, orthogonalised by Newton-Schulz), in float32: CPUs without bfloat16 run torch's own slowly."""
+"""The Muon optimiser (momentum, orthogonalised by Newton-Schulz). Torch's own always uses bfloat16, which many CPUs run slowly."""
 
 import torch
 from torch import Tensor
@@ -23,11 +23,11 @@ class Muon:
         self.momenta = [torch.zeros_like(weight) for weight in weights]
 
     @torch.no_grad()
-    def step(self, rate: float) -> None:
+    def step(self, rate: float, precision: torch.dtype) -> None:
         """`rate` is on AdamW's scale."""
         for weight, momentum in zip(self.weights, self.momenta, strict=True):
             if weight.grad is not None:
                 ahead = weight.grad.lerp(momentum.lerp_(weight.grad, 0.07), 0.93).reshape(len(weight), -1)
                 slabs = ahead.split(SLAB_COLUMNS, dim=1) if min(ahead.shape) > SLAB_COLUMNS else (ahead,)
-                update = torch.cat([orthogonalise(slab) for slab in slabs], dim=1).reshape(weight.shape)
+                update = torch.cat([orthogonalise(slab.to(precision)) for slab in slabs], dim=1).reshape(weight.shape)
                 weight.mul_(1 - rate * self.decay).add_(update, alpha=-rate * 0.2 * max(slabs[0].shape) ** 0.5)

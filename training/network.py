@@ -1,11 +1,15 @@
 """The recogniser: a convolutional trunk, a first head for every step, and a second head for wide characters."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 import alphabet
 
 CHANNELS = 192
+REACH = 3  # frames that a block sees on each side
 STYLES = 2  # monospaced, bold
 STEPS_PER_FRAME = 2
 # The second head reads these frames, counted from the character's centre.
@@ -16,16 +20,34 @@ def normalised(conv: nn.Conv2d) -> nn.Sequential:
     return nn.Sequential(conv, nn.BatchNorm2d(conv.out_channels, momentum=0.05))
 
 
+class Sweep(torch.autograd.Function):
+    """A depthwise convolution along the line. On a CPU, torch's own backward pass for it takes a quarter of each step."""
+
+    @staticmethod
+    def forward(ctx: Any, frames: Tensor, weight: Tensor) -> Tensor:
+        ctx.save_for_backward(frames, weight)
+        return functional.conv2d(frames, weight, padding=(0, REACH), groups=CHANNELS)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor]:
+        (frames, weight), (gradient,) = ctx.saved_tensors, gradients
+        rows, padded = gradient[0, :, 0].T, functional.pad(frames[0, :, 0].T, (0, 0, REACH, REACH))
+        taps = torch.stack([(rows * padded[tap : tap + len(rows)]).sum(0) for tap in range(2 * REACH + 1)], dim=1)
+        return functional.conv2d(gradient, weight.flip(3), padding=(0, REACH), groups=CHANNELS), taps.reshape(weight.shape)
+
+
 class Block(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.mix = normalised(nn.Conv2d(CHANNELS, CHANNELS, (1, 7), padding=(0, 3), groups=CHANNELS, bias=False))
+        self.mix = normalised(nn.Conv2d(CHANNELS, CHANNELS, (1, 2 * REACH + 1), padding=(0, REACH), groups=CHANNELS, bias=False))
         self.expand = nn.Conv2d(CHANNELS, 2 * CHANNELS, 1)
         self.reduce = nn.Conv2d(2 * CHANNELS, CHANNELS, 1)
 
     def forward(self, frames: Tensor, mask: Tensor) -> Tensor:
         """The mask zeroes the gaps between lines, so that no line sees its neighbour in the strip."""
-        change: Tensor = self.reduce(self.expand(self.mix(frames * mask)).relu_())
+        depthwise, norm = self.mix
+        mixed = norm(Sweep.apply(frames * mask.to(frames.dtype), depthwise.weight.to(frames.dtype)))
+        change: Tensor = self.reduce(self.expand(mixed).relu_())
         return frames + change
 
 

@@ -25,7 +25,7 @@ def run(model: Recogniser, lines: list[Line], width: int) -> tuple[Tensor, Tenso
     strip, mask, starts = lay_out(lines, width)
     pixels = torch.from_numpy(strip)[None, :, :, None].permute(0, 3, 1, 2)
     features, logits = model(pixels, torch.from_numpy(mask)[None, None, None])
-    return features, logits, starts
+    return features, logits.float(), starts
 
 
 def losses(model: Recogniser, lines: list[Line], width: int, rng: random.Random) -> dict[str, Tensor]:
@@ -54,7 +54,7 @@ def losses(model: Recogniser, lines: list[Line], width: int, rng: random.Random)
     counts = torch.tensor([len(line.marks) for line in lines])
     ctc = functional.ctc_loss(padded, torch.tensor(classes), lengths, counts, reduction="sum", zero_infinity=True)
 
-    named = model.name(features, torch.tensor(wide_frames, dtype=torch.long))
+    named = model.name(features, torch.tensor(wide_frames, dtype=torch.long)).float()
     style_logits = logits[torch.tensor(steps), alphabet.FIRST_CLASSES :]
     totals = {
         "ctc": ctc,

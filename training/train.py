@@ -41,7 +41,7 @@ def split_parameters(model: Recogniser) -> tuple[list[Tensor], list[Tensor]]:
     return [p for p in model.parameters() if id(p) in hidden], [p for p in model.parameters() if id(p) not in hidden]
 
 
-def train(model: Recogniser, minutes: float, peak_rate: float, seed: int) -> None:
+def train(model: Recogniser, minutes: float, peak_rate: float, seed: int, half: bool) -> None:
     generator, rng = Generator(seed), random.Random(seed)
     held_out = Generator(0, held_out=True)
     validation = [held_out.lines(STRIP_WIDTH) for _ in range(24)]
@@ -52,13 +52,14 @@ def train(model: Recogniser, minutes: float, peak_rate: float, seed: int) -> Non
         step += 1
         rate = peak_rate * min(step / WARM_UP_STEPS, 1, 0.01 + (1 - progress) / 0.95)
         lines = generator.lines(STRIP_WIDTH)
-        parts = losses(model, lines, STRIP_WIDTH, rng)
+        with torch.autocast("cpu", torch.bfloat16, enabled=half):
+            parts = losses(model, lines, STRIP_WIDTH, rng)
         model.zero_grad()
         torch.autograd.backward(torch.stack([LOSS_WEIGHTS[name] * loss for name, loss in parts.items()]).sum())
         torch.nn.utils.clip_grad_norm_(model.parameters(), 2.0)
         adam.param_groups[0]["lr"] = rate
         adam.step()
-        muon.step(rate)
+        muon.step(rate, torch.bfloat16 if half else torch.float32)
         lines_seen += len(lines)
         recent = {name: recent[name] + (loss.item() - recent[name]) / min(step, 50) for name, loss in parts.items()}
         if step % 100 == 0:
@@ -78,6 +79,7 @@ def main() -> None:
     parser.add_argument("--rate", type=float, default=1e-3, help="peak learning rate; 3e-3 suits a start from scratch")
     parser.add_argument("--seed", type=int, default=1, help="use a new one for each run that resumes")
     parser.add_argument("--threads", type=int, default=torch.get_num_threads())
+    parser.add_argument("--bfloat16", action="store_true", help="faster on a processor with AVX-512 BF16 or AMX, and far slower without")
     args = parser.parse_args()
     torch.set_num_threads(args.threads)
     torch.set_flush_denormal(True)
@@ -88,7 +90,7 @@ def main() -> None:
     for weight in model.parameters():
         if weight.dim() == 4:
             weight.data = weight.data.contiguous(memory_format=torch.channels_last)
-    train(model, args.minutes, args.rate, args.seed)
+    train(model, args.minutes, args.rate, args.seed, args.bfloat16)
 
 
 if __name__ == "__main__":

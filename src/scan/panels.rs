@@ -106,8 +106,13 @@ pub(super) fn find(pixels: &RgbImage, segments: &Segments) -> Vec<Panel> {
     let filled = segments.surfaces.iter().filter(|surface| surface.rect.width.min(surface.rect.height) >= SMALLEST);
     let own_fill = |surface: &crate::segment::Surface| {
         // JPEG eats into a surface by up to a block.
- let frayed = || verified(pixels, surface.rect, 8, 8).filter(|_| surface.rect.height > 60 && 2 * surface.area > surface.rect.area());
- verified(pixels, surface.rect, 2, 3).or_else(frayed).filter(|panel| panel.fill.difference(surface.color) <= STEP)
+        let frayed = || {
+            verified(pixels, surface.rect, 8, 8)
+                .filter(|_| surface.rect.height > 60 && 2 * surface.area > surface.rect.area())
+        };
+        verified(pixels, surface.rect, 2, 3)
+            .or_else(frayed)
+            .filter(|panel| panel.fill.difference(surface.color) <= STEP)
     };
     let mut panels: Vec<Panel> = filled.filter_map(own_fill).collect();
     let exact = panels.len();
@@ -115,7 +120,8 @@ pub(super) fn find(pixels: &RgbImage, segments: &Segments) -> Vec<Panel> {
     let is_walled = |rect: Rect| {
         let is_edge = |x: i32, y: i32| segments.faint.count(Rect::new(x - 2, y, 4, 1)) > 0;
         let rows = spread(rect.y + rect.height / 8, rect.bottom() - rect.height / 8);
-        rect.height < 60 || 5 * rows.clone().filter(|&y| is_edge(rect.x, y) && is_edge(rect.right(), y)).count() >= 4 * rows.count()
+        rect.height < 60
+            || 5 * rows.clone().filter(|&y| is_edge(rect.x, y) && is_edge(rect.right(), y)).count() >= 4 * rows.count()
     };
     panels.extend(between_edges(pixels, &segments.boundaries).into_iter().filter(|panel| is_walled(panel.rect)));
     let grid = Grid::new(panels.iter().map(|panel| panel.rect));

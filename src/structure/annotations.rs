@@ -137,6 +137,10 @@ pub(super) fn find(scene: &Scene, blocks: &[Block], charts: &[Rect]) -> Vec<Anno
 /// Takes the pen's strokes out of the scan, where they would pass for the interface's own lines and boxes.
 pub(super) fn erase(annotations: &[Annotation], scan: &mut Scan) {
     let drawn = Grid::new(annotations.iter().map(|annotation| annotation.rect));
-    scan.panels.retain(|panel| !drawn.rects_touching(panel.rect).any(|rect| rect.contains(panel.rect) && rect.iou(panel.rect) > 0.55));
-    scan.lines.retain(|line| !(is_pen(line.color.0) && drawn.rects_touching(line.rect).any(|rect| rect.grown(2, 2).contains(line.rect))));
+    scan.panels.retain(|panel| {
+        !drawn.rects_touching(panel.rect).any(|rect| rect.contains(panel.rect) && rect.iou(panel.rect) > 0.55)
+    });
+    scan.lines.retain(|line| {
+        !(is_pen(line.color.0) && drawn.rects_touching(line.rect).any(|rect| rect.grown(2, 2).contains(line.rect)))
+    });
 }

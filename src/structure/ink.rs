@@ -104,12 +104,17 @@ fn runs(pixels: &RgbImage, block: &Block, shared_background: Color) -> Vec<Run> 
         // A fill runs the whole length of a word; an outline or a shadow does not.
         let runs_along = |own: &Color| {
             let rim = [area.y - 1, area.bottom()].map(|y| Rect { y, height: 1, ..area });
-            rim.iter().any(|&row| 10 * colors_in(pixels, row).filter(|color| color.difference(*own) <= 12).count() > 9 * area.width as usize)
+            rim.iter().any(|&row| {
+                10 * colors_in(pixels, row).filter(|color| color.difference(*own) <= 12).count()
+                    > 9 * area.width as usize
+            })
         };
-        let own = own.map(|own| if own.difference(shared_background) > 24 && runs_along(&own) { own } else { shared_background });
+        let own =
+            own.map(
+                |own| if own.difference(shared_background) > 24 && runs_along(&own) { own } else { shared_background },
+            );
         let inherited = runs.last().map_or(shared_background, |run| run.background);
-        let background =
-            own.unwrap_or(inherited);
+        let background = own.unwrap_or(inherited);
         let ink = Ink::of(pixels, area.grown(0, 2), background);
         let solid = is_word && characters.len() >= 3;
         match runs.last_mut() {
@@ -164,7 +169,9 @@ pub(super) fn measure_roughly(pixels: &RgbImage, block: &mut Block) {
 pub(super) fn measure(pixels: &RgbImage, block: &mut Block) -> Vec<Span> {
     let background = background_of(pixels, block.rect);
     block.background = background;
-    if !has_plain_background(pixels, block.rect) && let Some(color) = commonest_ink(pixels, block.rect) {
+    if !has_plain_background(pixels, block.rect)
+        && let Some(color) = commonest_ink(pixels, block.rect)
+    {
         block.color = color;
         return Vec::new();
     }

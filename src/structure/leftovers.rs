@@ -18,7 +18,8 @@ pub(super) fn store(scene: Scene, mut unread: Vec<Unread>, evidence: &mut Eviden
     let pictures = || evidence.pictures.iter().map(|picture| picture.rect);
     let figures =
         || evidence.charts.iter().map(|chart| chart.rect).chain(evidence.controls.iter().map(|control| control.rect));
-    let arrows = evidence.annotations.iter().filter(|drawn| drawn.kind == AnnotationKind::Arrow).map(|arrow| arrow.rect);
+    let arrows =
+        evidence.annotations.iter().filter(|drawn| drawn.kind == AnnotationKind::Arrow).map(|arrow| arrow.rect);
     let (in_pictures, explained) = (Grid::new(pictures()), Grid::new(pictures().chain(figures()).chain(arrows)));
     let is_blank = evidence.ocr.blocks.is_empty()
         && (scene.segments.faint.count(scene.bounds) as f32) < BLANK * scene.bounds.area() as f32;

@@ -32,7 +32,9 @@ fn set_sidebar_aside(items: &mut [Placed]) -> Option<usize> {
     let is_text = |placed: &Placed| matches!(placed.1, Item::Block(_));
     let text = Rect::around(items.iter().filter(|placed| is_text(placed)).map(|placed| placed.0))?;
     let line_height = items.iter().filter(|placed| is_text(placed)).map(|placed| placed.0.height).max()?;
-    let is_aside = |placed: &Placed| placed.0.x >= text.right() && placed.0.height > 6 * line_height && placed.0.overlap_y(text) > 0;
+    let is_aside = |placed: &Placed| {
+        placed.0.x >= text.right() && placed.0.height > 6 * line_height && placed.0.overlap_y(text) > 0
+    };
     items.sort_by_key(is_aside);
     items.iter().position(is_aside)
 }

@@ -27,11 +27,17 @@ fn faults(truth: &Value, evidence: &Evidence) -> Vec<String> {
     let unspaced = |text: &str| text.replace(' ', "");
     let found = serde_json::to_value(evidence).unwrap();
     let mut faults = Vec::new();
-    let mut check = |right: bool, wanted: &Value| faults.extend((!right).then(|| format!("{}: {wanted}", truth["image"])));
+    let mut check =
+        |right: bool, wanted: &Value| faults.extend((!right).then(|| format!("{}: {wanted}", truth["image"])));
     for line in list(truth, "lines") {
-        let mut on_it: Vec<_> = evidence.ocr.blocks.iter().filter(|block| rect(&line["box"]).contains_point(block.rect.center())).collect();
+        let mut on_it: Vec<_> =
+            evidence.ocr.blocks.iter().filter(|block| rect(&line["box"]).contains_point(block.rect.center())).collect();
         on_it.sort_by_key(|block| block.rect.x);
-        check(unspaced(&on_it.iter().map(|block| block.text.as_str()).collect::<String>()) == unspaced(line["text"].as_str().unwrap()), line);
+        check(
+            unspaced(&on_it.iter().map(|block| block.text.as_str()).collect::<String>())
+                == unspaced(line["text"].as_str().unwrap()),
+            line,
+        );
         if let Some(color) = line["color"].as_str() {
             check(on_it.iter().any(|block| block.color.difference(color.parse().unwrap()) <= 40), line);
         }
@@ -56,8 +62,10 @@ fn faults(truth: &Value, evidence: &Evidence) -> Vec<String> {
 
 #[test]
 fn every_image_agrees_with_its_truth() {
-    let truths = include_str!("../../corpus/truth.jsonl").lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-    let faults: Vec<String> = truths.flat_map(|truth| faults(&truth, &image(truth["image"].as_str().unwrap()))).collect();
+    let truths =
+        include_str!("../../corpus/truth.jsonl").lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let faults: Vec<String> =
+        truths.flat_map(|truth| faults(&truth, &image(truth["image"].as_str().unwrap()))).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
@@ -67,7 +75,8 @@ fn an_editor_gives_its_error_its_squiggle_and_its_line_numbers() {
     let error = block(&evidence, "TypeError: Cannot read properties of undefined (reading 'map')");
     assert!(error.color.difference(Color([0xF1, 0x4C, 0x4C])) <= 20 && error.confidence > 0.8, "{error:?}");
     let spans = evidence.ocr.blocks.iter().flat_map(|block| &block.spans);
-    let squiggles: Vec<&str> = spans.filter(|span| span.mark == Some(Mark::Squiggle)).map(|span| span.text.as_str()).collect();
+    let squiggles: Vec<&str> =
+        spans.filter(|span| span.mark == Some(Mark::Squiggle)).map(|span| span.text.as_str()).collect();
     assert_eq!(squiggles, ["data.map"]);
     assert_eq!(evidence.code[0].first_line, Some(12));
     assert_eq!(block(&evidence, "27").part_of, Some(Part::Gutter));
@@ -77,7 +86,10 @@ fn an_editor_gives_its_error_its_squiggle_and_its_line_numbers() {
 #[test]
 fn a_slide_has_one_line_and_two_squares() {
     let layout = image("slide-zh.png").layout;
-    assert_eq!(layout.lines.iter().map(|line| (line.orientation, line.rect)).collect::<Vec<_>>(), [(Orientation::Horizontal, Rect::new(80, 140, 1120, 4))]);
+    assert_eq!(
+        layout.lines.iter().map(|line| (line.orientation, line.rect)).collect::<Vec<_>>(),
+        [(Orientation::Horizontal, Rect::new(80, 140, 1120, 4))]
+    );
     let orange = (ShapeKind::Rectangle, Color([0xF9, 0x73, 0x16]));
     assert_eq!(layout.shapes.iter().map(|shape| (shape.kind, shape.fill)).collect::<Vec<_>>(), [orange; 2]);
 }
@@ -85,7 +97,8 @@ fn a_slide_has_one_line_and_two_squares() {
 #[test]
 fn an_article_is_read_whole_before_its_sidebar_and_advert() {
     let text = image("news.png").ocr.full_text;
-    let places = ["Mountain railway", "half of the repairs", "Most read", "Rain expected", "Advertisement"].map(|part| text.find(part).unwrap());
+    let places = ["Mountain railway", "half of the repairs", "Most read", "Rain expected", "Advertisement"]
+        .map(|part| text.find(part).unwrap());
     assert!(places.is_sorted(), "{text}");
 }
 
@@ -110,10 +123,20 @@ fn short_messages_are_bubbles_and_not_buttons() {
 fn a_dialog_keeps_its_controls_when_enlarged_and_compressed() {
     let summary = |evidence: Evidence| {
         let dialogs = evidence.layout.regions.iter().filter(|region| region.kind == RegionKind::Dialog).count();
-        (dialogs, evidence.controls.into_iter().map(|control| (control.kind, control.label, control.state)).collect::<Vec<_>>())
+        (
+            dialogs,
+            evidence
+                .controls
+                .into_iter()
+                .map(|control| (control.kind, control.label, control.state))
+                .collect::<Vec<_>>(),
+        )
     };
     let original = image::open(concat!(env!("CARGO_MANIFEST_DIR"), "/corpus/images/form.png")).unwrap();
     let mut jpeg = std::io::Cursor::new(Vec::new());
-    original.resize(original.width() * 3 / 2, u32::MAX, FilterType::CatmullRom).write_to(&mut jpeg, image::ImageFormat::Jpeg).unwrap();
+    original
+        .resize(original.width() * 3 / 2, u32::MAX, FilterType::CatmullRom)
+        .write_to(&mut jpeg, image::ImageFormat::Jpeg)
+        .unwrap();
     assert_eq!(summary(ENGINE.read_bytes(jpeg.get_ref()).unwrap()), summary(image("form.png")));
 }

@@ -76,7 +76,10 @@ fn a_dialog_stands_apart_from_the_dimmed_page() {
     let evidence = scene("dimmed-page");
     let dialog = evidence.layout.regions.iter().find(|region| region.kind == RegionKind::Dialog).unwrap();
     let inside = evidence.ocr.blocks.iter().filter(|block| block.region == Some(dialog.id));
-    assert_eq!(inside.map(|block| block.text.as_str()).collect::<Vec<_>>(), ["Could not save the file", "The disk is full"]);
+    assert_eq!(
+        inside.map(|block| block.text.as_str()).collect::<Vec<_>>(),
+        ["Could not save the file", "The disk is full"]
+    );
 }
 
 #[test]
@@ -101,7 +104,8 @@ fn sideways_slanted_and_tilted_text_is_read() {
 #[test]
 fn accents_signs_and_traditional_characters_are_read() {
     let text = scene("coverage").ocr.full_text;
-    for part in ["Café à Zürich", "25 € or £21 →", "繁體中文的軟體設定與網路連線", "±2", "、湿度；“正常”。", "├──"] {
+    for part in ["Café à Zürich", "25 € or £21 →", "繁體中文的軟體設定與網路連線", "±2", "、湿度；“正常”。", "├──"]
+    {
         assert!(text.contains(part), "{part:?} is not in:\n{text}");
     }
 }
@@ -110,7 +114,10 @@ fn accents_signs_and_traditional_characters_are_read() {
 fn other_scripts_are_unread_and_give_no_text() {
     let evidence = scene("scripts");
     assert_eq!(evidence.ocr.full_text, "Plain English stays");
-    assert_eq!(evidence.unread.iter().map(|unread| unread.reason).collect::<Vec<_>>(), [UnreadReason::UnknownScript; 4]);
+    assert_eq!(
+        evidence.unread.iter().map(|unread| unread.reason).collect::<Vec<_>>(),
+        [UnreadReason::UnknownScript; 4]
+    );
 }
 
 #[test]

@@ -116,7 +116,7 @@ pub(super) fn interpret(pixels: &RgbImage, group: &Group, mut letters: Vec<Lette
         // A run reaches to the space, or else halfway to the icon, on each side.
         let limit = |inner: usize, outer: Option<usize>, edge: i32| match outer.and_then(|outer| letters.get(outer)) {
             // Ink far past the last letter was not read, and is no part of the block.
- None => (edge as f32).clamp(letters[inner].x - reach, letters[inner].x + reach),
+            None => (edge as f32).clamp(letters[inner].x - reach, letters[inner].x + reach),
             Some(outer) if outer.character == ' ' => outer.x,
             Some(_) if letters[inner].character == ' ' => letters[inner].x,
             Some(outer) => outer.x.midpoint(letters[inner].x),

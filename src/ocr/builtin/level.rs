@@ -10,7 +10,12 @@ use super::{
     network::Network,
     tilt::Tilt,
 };
-use crate::{Error, evidence::{Rect, UnreadReason}, ocr::Reading, segment::Segments};
+use crate::{
+    Error,
+    evidence::{Rect, UnreadReason},
+    ocr::Reading,
+    segment::Segments,
+};
 
 /// Lines read at a time, which bounds the memory that a dense page takes.
 const LINES_AT_ONCE: usize = 256;
@@ -53,7 +58,9 @@ fn read_groups(
             let own = blocks::interpret(pixels, group, letters, body_height);
             // Taken apart, a foreign line would yield the few letters that look Latin.
             let is_foreign = own.unread.iter().any(|unread| unread.reason == UnreadReason::UnknownScript);
-            let is_poor = !own.unread.is_empty() || own.blocks.is_empty() || own.blocks.iter().any(|block| block.confidence < 0.6);
+            let is_poor = !own.unread.is_empty()
+                || own.blocks.is_empty()
+                || own.blocks.iter().any(|block| block.confidence < 0.6);
             if is_poor && !is_foreign {
                 failed.push(group.clone());
             }

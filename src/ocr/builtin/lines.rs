@@ -137,7 +137,9 @@ fn misfit(host: &Group, guest: &Group, body: i32) -> Option<i32> {
     let fits = if 10 * overlap >= 6 * b.height && gap <= em * 13 / 10 {
         let alike = 100 * b.height >= if 2 * gap <= b.height { 40 } else { 55 } * a.height;
         let is_next_glyph = a.width >= 4 * a.height && 4 * gap <= a.height;
-        let is_word = guest.is_wordlike() && !is_next_glyph && (guest.blobs.len() > 4 || a.height > 3 * b.height && 10 * b.height >= 6 * body);
+        let is_word = guest.is_wordlike()
+            && !is_next_glyph
+            && (guest.blobs.len() > 4 || a.height > 3 * b.height && 10 * b.height >= 6 * body);
         // Only a glyph's own pieces are marks to a host far larger than the text.
         let is_sized =
             a.height <= 5 * body || 6 * b.height >= a.height || host.blobs.len() >= 4 && a.width >= 3 * a.height;

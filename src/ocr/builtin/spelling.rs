@@ -35,7 +35,7 @@ fn candidates(spike: &Spike, name: Name, line_is_foreign: bool) -> Vec<(char, f3
             '\u{4E00}'.. if fit > 0.97 => (character, probability * 6.0),
             '\u{3000}'.. | '‘'..='”' | '–' | '—' | '•' => (character, probability * fit.max(0.3)),
             _ if character.is_alphabetic() => (character, probability * fit / ACCENT_RARITY),
- _ => (character, probability * fit / SIGN_RARITY),
+            _ => (character, probability * fit / SIGN_RARITY),
         }),
         _ => Some((char::from(class as u8 + 31), probability)),
     };

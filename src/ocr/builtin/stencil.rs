@@ -43,7 +43,7 @@ impl Filter {
             Self::Bright => ramp(r.min(g), 190, 235),
             Self::Dark => ramp(r.max(g).max(b), 85, 40),
             Self::Halved => [r, g, b],
- Self::Faded => [r / 2, g / 2, b / 2],
+            Self::Faded => [r / 2, g / 2, b / 2],
         }
     }
 }
@@ -94,12 +94,11 @@ pub(super) fn views(segments: &Segments, read: &[Block]) -> Vec<View> {
         Rect::around(tiles.iter().copied())
             .filter(|area| area.area() <= 5 * i64::from(TILE * TILE) * tiles.len() as i64)
     });
-    let views_of =
-        |area: Rect| {
-            let area = area.grown(TILE, TILE).intersection(bounds);
-            let shrink = (area.width.min(area.height) / SHORT_SIDE).max(1);
-            [(Filter::Bright, shrink), (Filter::Dark, shrink), (Filter::Halved, 2 * shrink), (Filter::Faded, shrink)]
-                .map(|(filter, shrink)| View { area, filter, shrink })
-        };
+    let views_of = |area: Rect| {
+        let area = area.grown(TILE, TILE).intersection(bounds);
+        let shrink = (area.width.min(area.height) / SHORT_SIDE).max(1);
+        [(Filter::Bright, shrink), (Filter::Dark, shrink), (Filter::Halved, 2 * shrink), (Filter::Faded, shrink)]
+            .map(|(filter, shrink)| View { area, filter, shrink })
+    };
     areas.flat_map(views_of).filter(|view| view.area.width.min(view.area.height) >= 8 * view.shrink).collect()
 }

@@ -121,7 +121,8 @@ pub(super) fn views(pixels: &RgbImage, segments: &Segments, read: &[Block], body
     let mut views = Vec::new();
     for cluster in clusters.gather(loose) {
         let Some(ink) = Rect::around(cluster.iter().copied()) else { continue };
-        let is_long = 2 * ink.height >= 3 * body_height && (cluster.len() >= 3 || ink.height >= 2 * ink.width.min(body_height));
+        let is_long =
+            2 * ink.height >= 3 * body_height && (cluster.len() >= 3 || ink.height >= 2 * ink.width.min(body_height));
         if !(is_long && ink.width >= 5 || nothing_read && cluster.len() >= 3) {
             continue;
         }

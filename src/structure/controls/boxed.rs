@@ -51,9 +51,13 @@ impl Finder<'_> {
 
     /// In a ruled table, the lines round a cell run on past its corners.
     fn is_ruled_cell(&self, rect: Rect) -> bool {
-        let is_ruled = |probe: Rect| self.rules.rects_touching(probe).any(|rule| (rule.width > rule.height) == (probe.width > probe.height));
-        let sideways = [rect.x - 8, rect.right() + 4].map(|x| [rect.y, rect.bottom()].iter().all(|&y| is_ruled(Rect::new(x, y - 1, 4, 2))));
-        let upright = [rect.y - 7, rect.bottom() + 3].map(|y| [rect.x, rect.right()].iter().all(|&x| is_ruled(Rect::new(x - 1, y, 2, 4))));
+        let is_ruled = |probe: Rect| {
+            self.rules.rects_touching(probe).any(|rule| (rule.width > rule.height) == (probe.width > probe.height))
+        };
+        let sideways = [rect.x - 8, rect.right() + 4]
+            .map(|x| [rect.y, rect.bottom()].iter().all(|&y| is_ruled(Rect::new(x, y - 1, 4, 2))));
+        let upright = [rect.y - 7, rect.bottom() + 3]
+            .map(|y| [rect.x, rect.right()].iter().all(|&x| is_ruled(Rect::new(x - 1, y, 2, 4))));
         sideways.contains(&true) && upright.contains(&true)
     }
 
@@ -72,7 +76,8 @@ impl Finder<'_> {
             || !level
             || !(1.3..3.8).contains(&(rect.height as f32 / size))
             || rect.height > self.scene.ems(4.2)
-            || is_tiled(&self.panels, rect) || self.is_ruled_cell(rect)
+            || is_tiled(&self.panels, rect)
+            || self.is_ruled_cell(rect)
         {
             return None;
         }
@@ -120,7 +125,13 @@ impl Finder<'_> {
 pub(super) fn find(scene: &Scene, blocks: &mut [Block], taken: Vec<Rect>) -> Vec<Control> {
     let (taken, panels) = (Grid::new(taken), &scene.scan.panels);
     let text = Grid::new(blocks.iter().map(|block| block.rect));
-    let finder = Finder { scene, blocks, text, rules: Grid::new(scene.segments.boundaries.iter().copied()), panels: Grid::new(panels.iter().map(|panel| panel.rect)) };
+    let finder = Finder {
+        scene,
+        blocks,
+        text,
+        rules: Grid::new(scene.segments.boundaries.iter().copied()),
+        panels: Grid::new(panels.iter().map(|panel| panel.rect)),
+    };
     let is_free = |panel: &&Panel| !taken.rects_touching(panel.rect).any(|other| panel.rect.share_inside(other) > 0.6);
     let found: Vec<_> = panels.iter().filter(is_free).filter_map(|panel| finder.control(panel)).collect();
     let mut controls = Vec::new();

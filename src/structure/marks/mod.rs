@@ -149,7 +149,12 @@ pub(super) fn add(scene: &Scene, blocks: &mut [Block], code: &[Code]) {
         });
     let accents = Grid::new(accents.map(|line| line.rect));
     // The greyest background in a listing is its own; the others are tints.
-    let page = |code: &Code| Some((code.rect, text.touching(code.rect).map(|index| blocks[index].background).min_by_key(|color| color.chroma())?));
+    let page = |code: &Code| {
+        Some((
+            code.rect,
+            text.touching(code.rect).map(|index| blocks[index].background).min_by_key(|color| color.chroma())?,
+        ))
+    };
     let pages: Vec<(Rect, Color)> = code.iter().filter_map(page).collect();
     mark_gutter_dots(scene, blocks, &text, code);
     blocks.par_iter_mut().for_each(|block| {
@@ -179,7 +184,7 @@ pub(super) fn add(scene: &Scene, blocks: &mut [Block], code: &[Code]) {
                 .rects_touching(below)
                 .any(|line| line.overlap_x(rect) >= rect.width - 4 && (line.width - rect.width) as f32 <= 4.0 * size);
         let page = pages.iter().find(|page| in_code && page.0.intersects(rect));
- let diff = page.and_then(|page| diff_mark(block, page.1));
+        let diff = page.and_then(|page| diff_mark(block, page.1));
         let faded = block.color.chroma() < 30 && 100 * u32::from(contrast(block)) < 55 * u32::from(usual.contrast);
         let tests = [
             (free && worded && size >= 1.32 * scene.em, Mark::Heading),
