@@ -13,8 +13,11 @@ from fonts import FOREIGN_SCRIPTS, Font, FontPicker, catalogue
 from glyphs import Mark, Pen, Plane
 from texts import Writer
 
-KINDS = {"code": 15, "tokens": 11, "english": 18, "number": 11, "chinese": 34, "signs": 3.5, "caption": 2.5, "lone": 2.5, "rule": 1.2, "icon": 3.5, "foreign": 2, "box": 0.9}
-MONO_SHARE = {"code": 0.85, "tokens": 0.65, "box": 1.0, "rule": 0.9, "lone": 0.6, "number": 0.3, "english": 0.15, "chinese": 0.1}
+KINDS = {
+    "code": 15, "tokens": 11, "english": 15, "number": 7, "fine_print": 11, "chinese": 32, "signs": 3.5, "caption": 2.5,
+    "lone": 2.5, "lone_han": 2.5, "rule": 1.2, "icon": 3.5, "foreign": 2, "box": 0.9,
+}  # fmt: skip
+MONO_SHARE = {"code": 0.85, "tokens": 0.65, "box": 1.0, "rule": 0.9, "lone": 0.6, "number": 0.3, "english": 0.15, "fine_print": 0.02, "chinese": 0.1}
 WIDE_RUN = re.compile(f"([\u4e00-\u9fff{alphabet.FULL_WIDTH}]+)")
 
 
@@ -38,6 +41,10 @@ class Composer:
         length = rng.choice([rng.randint(2, 10), rng.randint(10, 36), rng.randint(16, 36)])
         if kind == "chinese":
             return writer.chinese(max(1, length // 2))
+        if kind == "lone_han":
+            return writer.some(alphabet.han()[:3755], 1, 1) if rng.random() < 0.5 else writer.chinese(1)[0]
+        if kind == "fine_print":
+            return writer.table_cell()
         if kind == "number":
             return " ".join(writer.number() for _ in range(rng.choice([1, 1, 1, 2, 3])))
         if kind == "caption":
@@ -49,7 +56,9 @@ class Composer:
 
     def font_size(self, kind: str) -> float:
         rng, band = self.rng, 1.0 if kind == "caption" else self.rng.random()
-        if band < (0.2 if kind in {"number", "english"} else 0.06):
+        if kind == "fine_print":
+            return rng.uniform(6.6, 10)
+        if band < 0.06:
             return rng.uniform(9.5 if kind == "chinese" else 7.5, 11)
         if band < 0.7:
             return rng.choice([11, 12, 12, 12, 13, 13, 13.33, 14, 14, 15, 16, 16])
@@ -177,11 +186,12 @@ class Composer:
         kind = rng.choices(list(KINDS), list(KINDS.values()))[0]
         text, size = self.text(kind), self.font_size(kind)
         pen = self.new_pen(size, max(len(text), 20 if kind == "foreign" else 2) + 3, kind)
-        if kind == "icon" or rng.random() < 0.06:
+        is_bare = kind in {"fine_print", "lone_han"}
+        if kind == "icon" or not is_bare and rng.random() < 0.07:
             for _ in range(rng.choice([1, 1, 2, 3] if kind == "icon" else [1, 1, 1, 1, 2])):
                 self.add_icon(pen, size)
                 self.add_gap(pen, size)
-        elif kind != "foreign" and rng.random() < 0.07:  # a list's number, or the cell to the left
+        elif kind != "foreign" and not is_bare and rng.random() < 0.07:  # a list's number, or the cell to the left
             lead = rng.choice([self.writer.number(), str(rng.randint(1, 12)), self.writer.word()[:5], rng.choice("•|$>-+*")])[:8]
             if not self.write_text(pen, lead, kind, size):
                 return None
@@ -192,7 +202,7 @@ class Composer:
             return None
         if kind == "code" and rng.random() < 0.06:
             self.show_spaces(pen, size)
-        if rng.random() < 0.02:
+        if not is_bare and rng.random() < 0.025:
             self.add_gap(pen, size)
             self.add_icon(pen, size)
         return Drawn(np.minimum(pen.ink[:, : int(pen.x + size)], 1), pen.marks, size, pen.baseline, kind)

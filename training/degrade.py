@@ -21,7 +21,7 @@ def texture(noise: np.random.Generator, shape: tuple[int, ...], grain: float) ->
 def decorate(line: Drawn, rng: random.Random) -> None:
     """Underlines, squiggles, strike-through and carets, none of which is text."""
     ink, size, chance = line.ink, line.size, rng.random()
-    if chance > 0.11 or len(line.marks) < 4:
+    if chance > 0.115 or len(line.marks) < 4 or line.kind == "fine_print":
         return
     first = rng.choice([0, rng.randrange(len(line.marks) - 3)])
     start, end = line.marks[first], line.marks[rng.choice([-1, rng.randrange(first + 3, len(line.marks))])]
@@ -39,7 +39,8 @@ def decorate(line: Drawn, rng: random.Random) -> None:
         y = line.baseline - round(size * 0.3)
         ink[y : y + weight, left:right] = ink.max()
     else:
-        x = rng.choice([right, max(0, left - weight // 2)])
+        after_a_space = int(line.marks[-1].centre + 1.5 * line.marks[-1].advance)
+        x = rng.choice([right, max(0, left - weight // 2), min(after_a_space, ink.shape[1] - weight)])
         ink[line.baseline - int(size * 1.05) : line.baseline + int(size * 0.35), x : x + weight] = strength
 
 
@@ -62,7 +63,9 @@ def soften(ink: Plane, size: float, rng: random.Random) -> Plane:
     """Gamma, stroke weight, ClearType's horizontal filter, rescaling and camera tilt."""
     out = cv2.pow(ink, rng.uniform(0.6, 1.45))
     chance = rng.random()
-    if chance < 0.22:
+    if size < 10 and chance > 0.75:  # a page that was drawn larger and scaled down
+        out = cv2.GaussianBlur(out, (0, 0), rng.uniform(0.3, 0.48))
+    elif chance < 0.22:
         side = rng.uniform(0.08, 0.22)
         out = cv2.filter2D(out, -1, np.array([[side, 1 - 2 * side, side]], np.float32))
     elif chance < 0.33 and size >= 11:
@@ -116,10 +119,18 @@ def degrade(line: Drawn, rng: random.Random, noise: np.random.Generator) -> tupl
     if box is None:
         return None
     left, top, right, bottom = box
-    if rng.random() < 0.04:  # the tips of a neighbouring line
+    if line.kind in {"english", "code", "chinese"} and line.size >= 12 and rng.random() < 0.012:
+        # A line that a scrolling pane has cut through cannot be read, and is labelled with nothing.
+        kept, line.marks = round(line.size * rng.uniform(0.22, 0.4)), []
+        top, bottom = (top, top + kept) if rng.random() < 0.6 else (line.baseline - kept, bottom)
+        line.ink[:top] = line.ink[bottom:] = 0
+        top, bottom = max(0, top - rng.choice([0, kept // 2, kept])), bottom + rng.choice([0, kept // 2, kept])
+        bottom = min(bottom, line.ink.shape[0])
+    elif rng.random() < 0.04:  # the tips of a neighbouring line
         rows, source = (top, line.baseline + 1) if rng.random() < 0.5 else (bottom - 1, top + 1)
         line.ink[rows] = np.maximum(line.ink[rows], np.roll(line.ink[source], rng.randint(5, 60)))
-    plane = compress(add_background(line.ink, line.size, rng, noise), rng, noise)
+    is_clean = line.kind == "fine_print" and rng.random() < 0.7
+    plane = line.ink if is_clean else compress(add_background(line.ink, line.size, rng, noise), rng, noise)
     scale = HEIGHT / (bottom - top) * rng.uniform(0.94, 1.16)
     left, right = max(0, left - 1), min(plane.shape[1], right + 1)
     width = max(2, round((right - left) * scale))

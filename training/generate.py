@@ -71,7 +71,8 @@ class Generator:
                 continue
             pixels, centres = degraded
             scale = HEIGHT / drawn.size
-            marks = [Mark(m.character, min(max(x, 0), pixels.shape[1] - 1), m.advance * scale, m.font) for m, x in zip(drawn.marks, centres, strict=True)]
+            centres = [min(max(x, 0), pixels.shape[1] - 1) for x in centres]
+            marks = [Mark(m.character, x, m.advance * scale, m.font) for m, x in zip(drawn.marks, centres, strict=True)]
             if all(mark.character in self.covered for mark in marks):
                 return Line(pixels, marks, drawn.kind)
 

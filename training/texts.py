@@ -125,6 +125,21 @@ class Writer:
         ]  # fmt: skip
         return rng.choice(forms)
 
+    def table_cell(self) -> str:
+        """What papers and reports put in tables."""
+        rng = self.rng
+        a, b, c = (f"{rng.random() * 10 ** rng.randint(0, 3):.{digits}f}" for digits in [rng.choice([0, 1, 1, 2, 2, 3])] * 3)
+        words = " ".join(self.word() for _ in range(rng.randint(1, 3))).capitalize()
+        unit = rng.choice(["%", "%", "n = " + str(rng.randint(5, 999)), "mm", "mg/dL", "µm", "years", "kg", "SD", "95% CI", "°C", "min"])
+        dash, note = rng.choice(["–", "-", " – ", " - ", "~"]), rng.choice(["", "", "", "*", "**", "***", "†"])
+        forms = [
+            a, a, a, f"{a}%", f"{a}{note}", f"-{a}", f"{a} ({b})", f"{a} ({b}%)", f"{a} ± {b}", f"{a} (±{b})", f"{a} ({b}{dash}{c})",
+            f"{a}{dash}{b}", f"{rng.choice('<<>≤≥')}0.0{rng.randint(0, 99):02}", f"0.{rng.randint(0, 999):03}{note}", self.number(),
+            f"{a}/{b}", words, words, words + note, f"{words} ({unit})", f"{words} ({unit})", self.english(24), self.english(30),
+            self.some(string.ascii_uppercase, 2, 6), f"{self.some(string.ascii_letters, 2, 4)}-{rng.randint(1, 999)}",
+        ]  # fmt: skip
+        return rng.choice(forms)
+
     def token(self) -> str:
         rng, word = self.rng, self.word
         forms = [
@@ -133,6 +148,7 @@ class Writer:
             lambda: "0x" + self.some("0123456789ABCDEF00", 2, 8),
             lambda: self.some(string.ascii_letters + string.digits, 3, 16),
             lambda: self.some(alphabet.ASCII[1:], 1, 8),
+            lambda: rng.choice(["", "", word() + ".", word()]) + self.some("Il1Il1O0O0o", 2, 3),
             lambda: self.some(string.punctuation, 1, 3),
             lambda: rng.choice("^~-=_*#.`\"'|+/") * rng.randint(1, 9) + rng.choice(["", "", "^", "~~~", ">"]),
             lambda: rng.choice(["/", "~/", "./", "../", "https://", ""]) + "/".join(word() for _ in range(rng.randint(1, 3))),
