@@ -50,7 +50,7 @@ class Composer:
         if kind == "caption":
             return (writer.english(length) if rng.random() < 0.75 else writer.tokens(length)).upper()[:22].strip()
         if kind == "lone":
-            return rng.choice([writer.some(alphabet.ASCII[1:], 1, 2), writer.some("{}[]()|;,-^", 1, 3), '"""', writer.some("0123456789", 1, 1)])
+            return rng.choice([writer.some(alphabet.ASCII[1:], 1, 2), writer.some("{}[]()|;,-^+", 1, 3), '"""', writer.some("0123456789", 1, 1)])
         write = {"code": writer.code, "tokens": writer.tokens, "signs": writer.signs, "box": writer.box_drawing, "rule": writer.underlining}
         return write.get(kind, writer.english)(length)
 

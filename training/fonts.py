@@ -33,7 +33,7 @@ ODD_FACES = re.compile(
 WEIGHT_WORDS = re.compile(r" (Extra|Semi|Demi|Ultra)? ?(Light|Medium|Bold|Black|Heavy|Thin|Condensed|Display|Regular).*", re.IGNORECASE)
 # An icon that is a picture of a character cannot be told from the character.
 CHARACTER_ICONS = re.compile(
-    r"alpha|numeric|roman|format|type|text|letter|plus|minus|dash|equal|^at|hash|pound|slash|currency|dollar|percent|asterisk"
+    r"alpha|numeric|roman|format|type|text|letter|plus|^add|subtract|^remove$|minus|dash|equal|^at|hash|pound|slash|currency|dollar|percent|asterisk"
     r"|exclam|question|^help$|^info$|brace|bracket|paren|code|dot|\d|ab|italic|bold|font|than|^x|close|tally|sign|yen|euro"
     r"|^check(-lg|-bold)?$|^done$|^(long.)?arrow.(thin.)?(left|right|up|down|back|forward)$"
 )

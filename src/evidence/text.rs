@@ -65,6 +65,11 @@ impl Block {
             ..Self::default()
         }
     }
+
+    /// Of one character; 0 for a block without glyphs.
+    pub(crate) fn mean_confidence(&self) -> f32 {
+        self.glyphs.iter().map(|glyph| glyph.confidence).sum::<f32>() / self.glyphs.len().max(1) as f32
+    }
 }
 
 /// One character and where it lies.

@@ -56,7 +56,7 @@ fn merge(first: Reading, mut second: Vec<Block>, unread: &[Unread]) -> Reading {
     second.retain(|block| {
         let reasons: Vec<_> = asked.touching(block.rect).map(|index| unread[index].reason).collect();
         let is_credible = !reasons.contains(&UnreadReason::UnknownScript) || has_foreign_letters(block);
-        !reasons.is_empty() && is_credible && mean_confidence(block) >= LEAST_CONFIDENCE
+        !reasons.is_empty() && is_credible && block.mean_confidence() >= LEAST_CONFIDENCE
     });
     let firsts = first.blocks.len();
     let all: Vec<Block> = first.blocks.into_iter().chain(second).collect();
@@ -85,10 +85,6 @@ fn has_foreign_letters(block: &Block) -> bool {
     let is_kana = |letter: &char| matches!(letter, '\u{3040}'..='\u{30FF}');
     letters().any(|letter| is_kana(&letter))
         || 2 * letters().filter(|letter| !letter.is_ascii()).count() > letters().count()
-}
-
-fn mean_confidence(block: &Block) -> f32 {
-    block.glyphs.iter().map(|glyph| glyph.confidence).sum::<f32>() / block.glyphs.len().max(1) as f32
 }
 
 /// The characters likely to be right, less those likely to be wrong.

@@ -1,6 +1,7 @@
 //! Straight lines, closed boxes and solid shapes. Strokes of text are among them until the text is known.
 
 mod lines;
+mod lit;
 mod panels;
 mod shapes;
 

@@ -116,6 +116,7 @@ pub(super) fn find(pixels: &RgbImage, segments: &Segments) -> Vec<Panel> {
     };
     let mut panels: Vec<Panel> = filled.filter_map(own_fill).collect();
     let exact = panels.len();
+    panels.extend(super::lit::find(pixels));
     // Two edges of one length may belong to two boxes, one above the other.
     let is_walled = |rect: Rect| {
         let is_edge = |x: i32, y: i32| segments.faint.count(Rect::new(x - 2, y, 4, 1)) > 0;

@@ -1,11 +1,9 @@
 //! Separates straight rules and borders from the rest of the edges, which leaves glyphs and icons as blobs.
 
-use std::array::from_fn;
-
 use image::RgbImage;
 
-use super::{Bitmap, Components, Grid, edges::Edges, sample::rows};
-use crate::evidence::{Color, Rect};
+use super::{Bitmap, Components, Grid, edges::Edges, sample::contrast};
+use crate::evidence::Rect;
 
 /// Shorter straight edges, in pixels, are never rules.
 const SHORTEST_RULE: i32 = 12;
@@ -89,16 +87,6 @@ fn rules_of(rect: Rect, mut straight: Straight) -> Straight {
     let is_side = |run: &Rect| ends_a_rule(run.x, run.y) && ends_a_rule(run.x, run.bottom());
     let down = straight.down.into_iter().filter(|run| run.height >= CERTAIN_RULE || is_side(run)).collect();
     Straight { down, across: straight.across }
-}
-
-fn contrast(pixels: &RgbImage, area: Rect) -> u8 {
-    let sampled =
-        rows(pixels, Rect { width: area.width.min(64) + 1, ..area }).step_by(area.height as usize / 9 + 1).flatten();
-    let range = |(low, high): ([u8; 3], [u8; 3]), pixel: &[u8; 3]| {
-        (from_fn(|i| low[i].min(pixel[i])), from_fn(|i| high[i].max(pixel[i])))
-    };
-    let (low, high) = sampled.fold(([255; 3], [0; 3]), range);
-    Color(low).difference(Color(high))
 }
 
 /// The first and last pixel of each rule.

@@ -71,6 +71,17 @@ pub(crate) mod tests {
     }
 
     #[test]
+    fn an_edge_beside_two_panes_is_a_boundary_of_each() {
+        let panes = [
+            (Rect::new(0, 0, 40, 200), [0x25; 3]),
+            (Rect::new(40, 0, 60, 120), [0x1E; 3]),
+            (Rect::new(40, 120, 60, 80), [0x10; 3]),
+        ];
+        let found = segment(&painted(100, 200, &panes)).boundaries;
+        assert!(found.contains(&Rect::new(39, 0, 1, 120)) && found.contains(&Rect::new(39, 120, 1, 80)), "{found:?}");
+    }
+
+    #[test]
     fn close_colours_are_separate_surfaces() {
         let (side, editor) = (Rect::new(0, 0, 40, 50), Rect::new(40, 0, 60, 50));
         let found = segment(&painted(100, 50, &[(side, [0x25; 3]), (editor, [0x1E; 3])]));

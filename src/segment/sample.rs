@@ -76,3 +76,14 @@ pub(crate) fn has_plain_background(pixels: &RgbImage, rect: Rect) -> bool {
     let ink = colors_in(pixels, rect).take(2000).map(|color| color.difference(background)).max().unwrap_or(0);
     median(around.iter().map(|color| color.difference(background))).is_some_and(|noise| noise <= 2 + ink / 32)
 }
+
+/// The range of colour at the left of `area`, in the channel where that is greatest.
+pub(crate) fn contrast(pixels: &RgbImage, area: Rect) -> u8 {
+    let sampled =
+        rows(pixels, Rect { width: area.width.min(64) + 1, ..area }).step_by(area.height as usize / 9 + 1).flatten();
+    let range = |(low, high): ([u8; 3], [u8; 3]), pixel: &[u8; 3]| {
+        (std::array::from_fn(|i| low[i].min(pixel[i])), std::array::from_fn(|i| high[i].max(pixel[i])))
+    };
+    let (low, high) = sampled.fold(([255; 3], [0; 3]), range);
+    Color(low).difference(Color(high))
+}

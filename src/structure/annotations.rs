@@ -110,7 +110,8 @@ pub(super) fn find(scene: &Scene, blocks: &[Block], charts: &[Rect]) -> Vec<Anno
                 .touching(rect)
                 .any(|index| rect.contains(blocks[index].rect) && blocks[index].color.difference(color) < 50);
         // A ring in a logo or a picture is no annotation.
-        let holds_text = || text.touching(rect).next().is_some();
+        let holds_text =
+            || text.touching(rect).any(|index| blocks[index].confidence > 0.8 || rect.width > 2 * rect.height);
         let is_boxy = || {
             2 * points.iter().filter(|&&(_, y)| y <= rect.y + 1).count() > rect.width as usize
                 && 10 * i64::from(stroke.pixels) < 3 * rect.area()

@@ -6,7 +6,7 @@ use image::RgbImage;
 
 use super::scene::is_wide;
 use crate::{
-    evidence::{Block, Color, Mark, Rect, Span},
+    evidence::{Block, Color, Glyph, Mark, Rect, Span},
     segment::sample::{background_of, colors_in, has_plain_background, median_color},
 };
 
@@ -38,6 +38,19 @@ impl Ink {
             }
         }
         Self { sum: sum.map(|total| total as f32), peak, distances }
+    }
+
+    /// As `of`, for a box of text. A line that is drawn along the text colours only the top or bottom of its box.
+    fn of_text(pixels: &RgbImage, area: Rect, background: Color) -> Self {
+        let whole = Self::of(pixels, area, background);
+        let chroma = whole.color(background).chroma();
+        if chroma < 40 || area.height < 12 {
+            return whole;
+        }
+        let middle = Self::of(pixels, area.grown(0, -area.height * 3 / 10), background);
+        let is_greyer =
+            2 * u32::from(middle.color(background).chroma()) < u32::from(chroma) && 2 * middle.peak.0 > whole.peak.0;
+        if is_greyer { middle } else { whole }
     }
 
     fn pooled(self, other: Self) -> Self {
@@ -84,12 +97,22 @@ struct Run {
     background: Color,
 }
 
-/// Words, single Han characters and runs of punctuation.
+/// Words, numbers, single Han characters and runs of punctuation.
 fn tokens(block: &Block) -> impl Iterator<Item = Range<usize>> {
     let class = |c: char| (c == ' ', c.is_alphanumeric() || c == '_');
     let mut end = 0;
-    let same = move |a: char, b: char| class(a) == class(b) && !is_wide(a) && !is_wide(b);
-    block.glyphs.chunk_by(move |a, b| same(a.character, b.character)).filter_map(move |token| {
+    // Search results colour the number in a name such as office2016.
+    let digits_from =
+        |at: usize| block.glyphs[at..].iter().take_while(|glyph| glyph.character.is_ascii_digit()).count();
+    let mut at = 0;
+    let same = move |a: &Glyph, b: &Glyph| {
+        at += 1;
+        let starts_number = at >= 4
+            && block.glyphs[at - 4..at].iter().all(|glyph| glyph.character.is_ascii_lowercase())
+            && digits_from(at) >= 3;
+        class(a.character) == class(b.character) && !is_wide(a.character) && !is_wide(b.character) && !starts_number
+    };
+    block.glyphs.chunk_by(same).filter_map(move |token| {
         end += token.len();
         (token[0].character != ' ').then_some(end - token.len()..end)
     })
@@ -104,10 +127,11 @@ fn runs(pixels: &RgbImage, block: &Block, shared_background: Color) -> Vec<Run> 
         // A fill runs the whole length of a word; an outline or a shadow does not.
         let runs_along = |own: &Color| {
             let rim = [area.y - 1, area.bottom()].map(|y| Rect { y, height: 1, ..area });
-            rim.iter().any(|&row| {
-                10 * colors_in(pixels, row).filter(|color| color.difference(*own) <= 12).count()
+            let is_filled = |row: &&Rect| {
+                10 * colors_in(pixels, **row).filter(|color| color.difference(*own) <= 12).count()
                     > 9 * area.width as usize
-            })
+            };
+            rim.iter().filter(is_filled).count() > usize::from(characters.len() < 4)
         };
         let own =
             own.map(
@@ -115,7 +139,7 @@ fn runs(pixels: &RgbImage, block: &Block, shared_background: Color) -> Vec<Run> 
             );
         let inherited = runs.last().map_or(shared_background, |run| run.background);
         let background = own.unwrap_or(inherited);
-        let ink = Ink::of(pixels, area.grown(0, 2), background);
+        let ink = Ink::of_text(pixels, area.grown(0, 2), background);
         let solid = is_word && characters.len() >= 3;
         match runs.last_mut() {
             Some(run)
@@ -162,7 +186,7 @@ fn commonest_ink(pixels: &RgbImage, rect: Rect) -> Option<Color> {
 /// Sets the block's background, and its colour as if it had only one.
 pub(super) fn measure_roughly(pixels: &RgbImage, block: &mut Block) {
     block.background = background_of(pixels, block.rect);
-    block.color = ink_color(pixels, block.rect.grown(1, 1), block.background);
+    block.color = Ink::of_text(pixels, block.rect.grown(1, 1), block.background).color(block.background);
 }
 
 /// Sets the block's colour to that of most of its text, and returns the spans that differ from it.
@@ -189,9 +213,10 @@ pub(super) fn measure(pixels: &RgbImage, block: &mut Block) -> Vec<Span> {
         if run.background != background {
             return Some(span(block, run.characters.clone(), Some(run.background), Some(Mark::Highlighted)));
         }
-        let worded = block.glyphs[run.characters.clone()].iter().any(|glyph| glyph.character.is_alphanumeric());
-        (worded && differ(color(run), block.color, run.characters.len() >= 3))
-            .then(|| span(block, run.characters.clone(), Some(color(run)), None))
+        // Short punctuation after the last word was not measured.
+        let last = run.characters.clone().rfind(|&at| block.glyphs[at].character.is_alphanumeric())?;
+        differ(color(run), block.color, run.characters.len() >= 3)
+            .then(|| span(block, run.characters.start..last + 1, Some(color(run)), None))
     };
     runs.iter().filter_map(stands_out).collect()
 }

@@ -4,14 +4,38 @@ use super::scene::Scene;
 use crate::{
     Evidence,
     evidence::{AnnotationKind, Mark, Orientation, Rect, Unread, UnreadReason},
-    segment::Grid,
+    segment::{Blob, Grid, sample::contrast},
 };
 
 /// An image is blank when fewer of its pixels than this share are edges, and it has no text.
 const BLANK: f32 = 0.0005;
 
+/// Marks with less contrast, of 255, are noise or the bands of a shadow.
+const FAINTEST_INK: u8 = 32;
+
 fn is_within(rect: Rect, areas: &Grid) -> bool {
     areas.rects_touching(rect).any(|area| rect.share_inside(area.grown(3, 3)) > 0.7)
+}
+
+/// Ink of a letter's size or more that nothing speaks of, as when a word was lost inside something larger.
+fn unmentioned<'a>(scene: &'a Scene, mentioned: &Grid, text: &'a Grid) -> impl Iterator<Item = Unread> + 'a {
+    let is_missed = |blob: &&Blob| {
+        let rect = blob.rect;
+        let covered: f32 = mentioned.rects_touching(rect).map(|area| rect.share_inside(area.grown(3, 3))).sum();
+        let is_full = 6 * i64::from(blob.pixels) > rect.area() || rect.height > 3 * rect.width;
+        blob.contrast >= 2 * FAINTEST_INK
+            && rect.height >= scene.ems(0.65)
+            && rect.width >= scene.ems(0.4)
+            && is_full
+            && covered < 0.3
+    };
+    let missed: Vec<Rect> = scene.segments.blobs.iter().filter(is_missed).map(|blob| blob.rect).collect();
+    let runs = Grid::new(missed.iter().copied()).clusters(|rect| rect.grown(scene.ems(0.6), 0)).gather(missed);
+    let areas = runs.into_iter().filter_map(Rect::around);
+    areas.filter(|&rect| !text.rects_touching(rect).any(|block| block.share_inside(rect) > 0.5)).map(|rect| Unread {
+        rect,
+        reason: if 2 * rect.width > 5 * rect.height { UnreadReason::Illegible } else { UnreadReason::Icon },
+    })
 }
 
 pub(super) fn store(scene: Scene, mut unread: Vec<Unread>, evidence: &mut Evidence) {
@@ -58,6 +82,20 @@ pub(super) fn store(scene: Scene, mut unread: Vec<Unread>, evidence: &mut Eviden
                 && !is_within(rect, &explained)
                 && !solid.rects_touching(rect).any(|shape| shape.iou(rect) > 0.6)
     });
+    unread.retain(|unread| contrast(scene.pixels, unread.rect.grown(1, 1)) >= FAINTEST_INK);
+    let listed = unread
+        .iter()
+        .map(|unread| unread.rect)
+        .chain(shapes.iter().map(|shape| shape.rect))
+        .chain(lines.iter().map(|line| line.rect));
+    let mentioned =
+        Grid::new(listed.chain(pictures()).chain(figures()).chain(evidence.ocr.blocks.iter().map(|block| block.rect)));
+    unread.extend(unmentioned(&scene, &mentioned, &text).filter(|area| {
+        !evidence.annotations.iter().any(|drawn| {
+            drawn.rect.grown(2, 2).share_inside(area.rect) > 0.5
+                || drawn.kind == AnnotationKind::Arrow && drawn.rect.intersects(area.rect)
+        })
+    }));
     unread.extend(pictures().map(|rect| Unread { rect, reason: UnreadReason::Picture }));
     let is_doubted = |block: &&crate::evidence::Block| block.spans.iter().any(|span| span.mark == Some(Mark::Doubtful));
     unread.extend(

@@ -49,6 +49,9 @@ pub(crate) fn assemble(pixels: &RgbImage, segments: &Segments, scan: Scan, readi
     blocks.par_iter_mut().for_each(|block| ink::measure_roughly(pixels, block));
 
     if std::env::var_os("DBG_P").is_some() {
+        for b in segments.boundaries.iter().filter(|b| b.width.max(b.height) > 100) {
+            eprintln!("{b} B");
+        }
         for p in &scene.scan.panels {
             eprintln!("{} {} {:?} {:?}", p.rect, p.fill, p.border, p.outside.map(|c| c.to_string()));
         }
@@ -62,11 +65,12 @@ pub(crate) fn assemble(pixels: &RgbImage, segments: &Segments, scan: Scan, readi
     evidence.controls = controls::find(&scene, &mut blocks, &known);
     known.extend(evidence.controls.iter().map(|control| control.rect));
     let (pictures, gradient) = pictures::find(&scene, &blocks, &mut unread, &known);
+    strays::remove_from_pictures(&mut blocks, &pictures);
     evidence.pictures = pictures;
     evidence.warnings.extend(gradient);
 
     scene.regions = regions::find(&scene, &mut blocks, &bubbles, evidence);
-    evidence.code = code::find(&mut blocks, &scene.regions);
+    evidence.code = code::find(pixels, &mut blocks, &scene.regions);
     evidence.tables = tables::find(&scene, &mut blocks);
     marks::add(&scene, &mut blocks, &evidence.code);
 

@@ -64,13 +64,13 @@ fn arrange(items: &mut [Placed]) {
     }
 }
 
-fn full_text(blocks: &[Block]) -> String {
+fn full_text(blocks: &[Block], turn: Option<i16>) -> String {
     let mut text = String::new();
     for (index, block) in blocks.iter().enumerate() {
         if let Some(last) = index.checked_sub(1).map(|last| &blocks[last]) {
-            let level = last.rotation.or(block.rotation).is_none();
-            let continues =
-                level && last.region == block.region && on_one_row(last.rect, block.rect) && last.rect.x < block.rect.x;
+            let level = last.rotation == turn && block.rotation == turn;
+            let (before, own) = (upright(last.rect, turn), upright(block.rect, turn));
+            let continues = level && last.region == block.region && on_one_row(before, own) && before.x < own.x;
             text.push(if continues { ' ' } else { '\n' });
         }
         text.push_str(&block.text);
@@ -79,8 +79,27 @@ fn full_text(blocks: &[Block]) -> String {
 }
 
 /// The box by which a block is ordered. Neighbouring lines may overlap, but their middles do not.
-fn core(block: &Block) -> Rect {
-    if block.rotation.is_some() { block.rect } else { block.rect.grown(0, -block.rect.height / 4) }
+fn core(block: &Block, turn: Option<i16>) -> Rect {
+    let rect = upright(block.rect, turn);
+    if block.rotation == turn { rect.grown(0, -rect.height / 4) } else { rect }
+}
+
+/// The quarter or half turn that most of the text has, as on a page that lies on its side.
+fn page_turn(blocks: &[Block]) -> Option<i16> {
+    let length = |turn: Option<i16>| {
+        blocks.iter().filter(|block| block.rotation == turn).map(|block| block.text.len()).sum::<usize>()
+    };
+    [90, -90, 180].into_iter().find(|&turn| length(Some(turn)) > 4 * length(None))
+}
+
+/// Where a box lies once the page is turned back.
+fn upright(rect: Rect, turn: Option<i16>) -> Rect {
+    match turn {
+        Some(90) => Rect { x: -rect.bottom(), ..rect.transposed() },
+        Some(-90) => Rect { y: -rect.right(), ..rect.transposed() },
+        Some(180) => Rect { x: -rect.right(), y: -rect.bottom(), ..rect },
+        _ => rect,
+    }
 }
 
 /// Stores blocks and regions in reading order, leaving out the regions that `keep` refuses.
@@ -93,12 +112,16 @@ pub(super) fn store(
     let kept = |id: Option<u32>| {
         std::iter::successors(id, |&id| regions[id as usize - 1].parent).find(|&id| keep(&regions[id as usize - 1]))
     };
+    let turn = page_turn(&blocks);
     let mut children: HashMap<Option<u32>, Vec<Placed>> = HashMap::new();
     for (index, region) in regions.iter().enumerate().filter(|(_, region)| keep(region)) {
-        children.entry(kept(region.parent)).or_default().push((region.rect.grown(-2, -2), Item::Region(index)));
+        children
+            .entry(kept(region.parent))
+            .or_default()
+            .push((upright(region.rect, turn).grown(-2, -2), Item::Region(index)));
     }
     for (index, block) in blocks.iter().enumerate() {
-        children.entry(kept(block.region)).or_default().push((core(block), Item::Block(index)));
+        children.entry(kept(block.region)).or_default().push((core(block, turn), Item::Block(index)));
     }
     let mut within = |old_id: Option<u32>, new_id: Option<u32>| {
         let mut items = children.remove(&old_id).unwrap_or_default();
@@ -118,7 +141,7 @@ pub(super) fn store(
             }
         }
     }
-    evidence.ocr.full_text = full_text(&evidence.ocr.blocks);
+    evidence.ocr.full_text = full_text(&evidence.ocr.blocks, turn);
 }
 
 #[cfg(test)]

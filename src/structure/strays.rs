@@ -1,8 +1,8 @@
 //! Icons that look like characters: window buttons, chevrons, dividers. Only their surroundings give them away.
 
-use super::scene::font_size;
+use super::scene::{font_size, is_wide};
 use crate::{
-    evidence::{Block, Unread, UnreadReason},
+    evidence::{Block, PictureArea, Unread, UnreadReason},
     segment::Grid,
 };
 
@@ -13,7 +13,8 @@ fn is_stray(block: &Block) -> bool {
     let marks = || block.text.chars().filter(|&c| c != ' ');
     let is_faint_guess = block.confidence < 0.6 && marks().count() <= 2
         || block.confidence < 0.85 && marks().all(|c| !c.is_alphanumeric() || "ilI".contains(c));
-    let is_look_alike = marks().all(|c| LOOK_ALIKES.contains(c)) && marks().filter(|c| c.is_alphabetic()).count() <= 1;
+    let is_look_alike = marks().all(|c| LOOK_ALIKES.contains(c))
+        && marks().filter(|&c| c.is_alphabetic() && c != '口').count() + usize::from(block.text.contains('口')) <= 1;
     is_look_alike
         || block.text == "***" && block.confidence < 0.95
         || is_faint_guess && !marks().all(|c| c.is_ascii_digit())
@@ -40,6 +41,17 @@ pub(super) fn remove(blocks: &mut Vec<Block>, unread: &mut Vec<Unread>, em: f32)
             unread.push(Unread { rect: block.rect, reason: UnreadReason::Icon });
         }
     }
+}
+
+/// Drops the few doubtful characters that the details of a picture pass for.
+pub(super) fn remove_from_pictures(blocks: &mut Vec<Block>, pictures: &[PictureArea]) {
+    let pictures = Grid::new(pictures.iter().map(|picture| picture.rect));
+    blocks.retain(|block| {
+        let letters: usize =
+            block.text.chars().filter(|c| c.is_alphanumeric()).map(|c| 1 + usize::from(is_wide(c))).sum();
+        let is_credible = block.part_of.is_some() || letters > 4 || letters >= 2 && block.confidence > 0.8;
+        is_credible || !pictures.rects_touching(block.rect).any(|picture| picture.contains(block.rect))
+    });
 }
 
 #[cfg(test)]

@@ -46,8 +46,11 @@ fn faults(truth: &Value, evidence: &Evidence) -> Vec<String> {
         let lines: Vec<String> = serde_json::from_value(listing.clone()).unwrap();
         check(evidence.code.iter().any(|code| code.text.contains(lines.join("\n").trim_end())), listing);
     }
-    for pane in list(truth, "panes").iter().chain(list(truth, "pictures")) {
+    for pane in list(truth, "panes") {
         check(evidence.layout.regions.iter().any(|region| region.rect.iou(rect(pane)) > 0.85), pane);
+    }
+    for picture in list(truth, "pictures") {
+        check(evidence.pictures.iter().any(|found| found.rect.iou(rect(picture)) > 0.6), picture);
     }
     for control in list(truth, "controls") {
         let same = |got: &Value| ["kind", "label", "state"].iter().all(|key| got[key] == control[key]);

@@ -37,7 +37,7 @@ pub(super) fn stretches(pixels: &RgbImage, line: Rect) -> Vec<Stretch> {
             let area = Rect { x: line.x + start as i32, width: hidden as i32, ..inner };
             let background = median_color(colors_in(pixels, area));
             let flat = colors_in(pixels, area).filter(|color| color.difference(background) <= STEP / 2).count();
-            if 5 * flat as i64 >= 2 * area.area() && background.difference(found[last].background) > STEP {
+            if 10 * flat as i64 >= 3 * area.area() && background.difference(found[last].background) > STEP {
                 let is_new = |column: &usize| showing(*column, background) > showing(*column, found[last].background);
                 let start = (found[last].columns.start..start).rev().take_while(is_new).last().unwrap_or(start);
                 found[last].columns.end = start;

@@ -3,7 +3,8 @@
 use image::RgbImage;
 
 use super::{
-    lines::Group,
+    cells,
+    group::Group,
     network::Letter,
     pitch,
     spelling::{FOREIGN, ICON},
@@ -35,13 +36,27 @@ fn ink_between(group: &Group, left: f32, right: f32) -> Option<Rect> {
     Rect::around(group.blobs.iter().map(|blob| blob.rect).filter(inside)).map(|ink| ink.intersection(span.grown(2, 0)))
 }
 
-fn block(letters: &[Letter], rect: Rect) -> Block {
+fn block(pixels: &RgbImage, group: &Group, letters: &[Letter], rect: Rect) -> Option<Block> {
     let latin = || letters.iter().filter(|letter| letter.character.is_ascii_graphic());
     let looks_monospaced = 3 * latin().filter(|letter| letter.monospaced).count() > 2 * latin().count();
     let monospaced = pitch::keeps_to_a_grid(letters).unwrap_or(looks_monospaced);
     let mut letters = letters.to_vec();
     letters.dedup_by(|a, b| a.character == ' ' && b.character == ' ');
-    let letters = if monospaced { pitch::respaced(&letters).unwrap_or(letters) } else { letters };
+    let mut rect = rect;
+    if let Some((spaced, pitch)) = monospaced.then(|| pitch::respaced(&letters)).flatten() {
+        letters = spaced;
+        cells::check(pixels, group, &mut letters, pitch);
+        let first = letters.iter().position(|letter| letter.character != ' ')?;
+        if first > 0 {
+            rect = Rect::from_edges(
+                ((letters[first].x - pitch / 2.0) as i32).min(rect.right() - 1),
+                rect.y,
+                rect.right(),
+                rect.bottom(),
+            );
+        }
+        letters = trimmed(&letters).to_vec();
+    }
     let border = |at: usize| match at {
         0 => rect.x,
         _ if at == letters.len() => rect.right(),
@@ -55,10 +70,11 @@ fn block(letters: &[Letter], rect: Rect) -> Block {
     };
     let mut block = Block::from_glyphs(rect, letters.iter().enumerate().map(glyph).collect());
     block.monospaced = monospaced;
-    if letters.len() > 1 && 5 * letters.iter().filter(|letter| letter.bold).count() >= 4 * letters.len() {
+    let light = letters.iter().filter(|letter| !letter.bold && letter.character != ' ').count();
+    if letters.len() > 1 && light <= letters.len() / 8 {
         block.marks.push(Mark::Bold);
     }
-    block
+    Some(block)
 }
 
 /// Why a run of letters should not be reported as text, if it should not.
@@ -67,10 +83,13 @@ fn doubt(pixels: &RgbImage, letters: &[Letter], rect: Rect, body_height: i32) ->
     let foreign = letters.iter().filter(|letter| letter.character == FOREIGN).count();
     let confidence = mean_confidence(letters);
     let letter_count = letters.iter().filter(|letter| letter.character.is_alphanumeric()).count();
+    let signs = letters.iter().filter(|letter| "^~*\"'`|".contains(letter.character)).count();
     // On a photograph, chance patterns pass for a few letters.
     let needed = match letter_count {
         _ if letter_count < 6 && !has_plain_background(pixels, rect) => [2.0, 2.0, 0.96, 0.9, 0.85, 0.8][letter_count],
         0 | 1 if rect.height > 2 * body_height => 0.97,
+        // Letters that are cut off or smeared come out mixed with signs.
+        2.. if count >= 5 && 3 * signs >= count && !letters.iter().any(|letter| letter.monospaced) => 0.85,
         _ => 0.62,
     };
     if count >= 3 && 3 * foreign >= count && confidence > 0.6 {
@@ -91,17 +110,19 @@ fn settle_lone_stroke(group: &Group, letters: &mut [Letter], body_height: i32) {
     let Rect { width, height, .. } = group.rect;
     if let [letter] = letters
         && "|lI│".contains(letter.character)
-        && 4 * width <= height
-        && (9 * body_height..=15 * body_height).contains(&(10 * height))
     {
-        (letter.character, letter.confidence) = ('|', letter.confidence.max(0.8));
+        if 4 * width <= height && (9 * body_height..=15 * body_height).contains(&(10 * height)) {
+            (letter.character, letter.confidence) = ('|', letter.confidence.max(0.8));
+        } else if 4 * width > 3 * height && height > 8 {
+            letter.character = ICON;
+        }
     }
 }
 
 /// What `letters` say about `group`.
 pub(super) fn interpret(pixels: &RgbImage, group: &Group, mut letters: Vec<Letter>, body_height: i32) -> Reading {
     settle_lone_stroke(group, &mut letters, body_height);
-    tidy(&mut letters);
+    tidy(&mut letters, group.rect.height);
     let mut reading = Reading::default();
     let is_large = |rect: Rect| 3 * rect.width.min(rect.height) >= 2 * body_height;
     if letters.is_empty() && is_large(group.rect) {
@@ -131,7 +152,7 @@ pub(super) fn interpret(pixels: &RgbImage, group: &Group, mut letters: Vec<Lette
         let reason =
             if run[0].character == ICON { Some(UnreadReason::Icon) } else { doubt(pixels, run, rect, body_height) };
         match reason {
-            None => reading.blocks.push(block(run, rect)),
+            None => reading.blocks.extend(block(pixels, group, run, rect)),
             Some(UnreadReason::Icon) if !is_large(rect) => {}
             Some(reason) => reading.unread.push(Unread { rect, reason }),
         }

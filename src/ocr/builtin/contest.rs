@@ -20,8 +20,9 @@ fn worth(block: &Block) -> f32 {
 /// Whether a block is too long and too confident to be a chance pattern.
 pub(super) fn is_sure(block: &Block) -> bool {
     let letters = block.glyphs.iter().filter(|glyph| glyph.character.is_alphanumeric()).count();
-    let mean = block.glyphs.iter().map(|glyph| glyph.confidence).sum::<f32>() / block.glyphs.len() as f32;
-    let varied = block.glyphs.iter().any(|glyph| !"lI1i|Oo0 -".contains(glyph.character));
+    let mean = block.mean_confidence();
+    let varied =
+        block.glyphs.iter().any(|glyph| glyph.character.is_alphanumeric() && !"lI1iOo0".contains(glyph.character));
     varied && (letters >= 2 && mean >= 0.96 || letters >= 3 && mean >= 0.9 || letters >= 6 && mean >= 0.8)
 }
 

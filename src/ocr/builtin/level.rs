@@ -3,18 +3,12 @@
 use image::RgbImage;
 use rayon::prelude::*;
 
-use super::{
-    blocks, contest,
-    crop::Crop,
-    lines::{Finder, Group},
-    network::Network,
-    tilt::Tilt,
-};
+use super::{blocks, contest, crop::Crop, group::Group, lines::Finder, network::Network, tilt::Tilt};
 use crate::{
     Error,
     evidence::{Rect, UnreadReason},
     ocr::Reading,
-    segment::Segments,
+    segment::{Grid, Segments, sample::has_plain_background},
 };
 
 /// Lines read at a time, which bounds the memory that a dense page takes.
@@ -61,7 +55,10 @@ fn read_groups(
             let is_poor = !own.unread.is_empty()
                 || own.blocks.is_empty()
                 || own.blocks.iter().any(|block| block.confidence < 0.6);
-            if is_poor && !is_foreign {
+            // Cut into pieces, a line that is nearly right would only get worse.
+            let is_nearly_right =
+                own.unread.is_empty() && own.blocks.first().is_some_and(|block| block.mean_confidence() > 0.95);
+            if is_poor && !is_foreign && (!is_nearly_right || group.trimmed().is_some()) {
                 failed.push(group.clone());
             }
             reading.blocks.extend(own.blocks);
@@ -82,12 +79,23 @@ pub(super) fn read(
     groups.retain(|group| scope == Scope::Everything || group.is_wordlike() && group.rect.height >= 7);
     let mut retries: Vec<_> = groups.iter().filter_map(|group| finder.as_small_print(group)).collect();
     let (mut reading, mut failed) = read_groups(network, pixels, finder.boxes(groups), &finder)?;
+    let first_failures = if scope == Scope::Everything { failed.clone() } else { Vec::new() };
     for _ in 0..RETRIES {
         retries.extend(failed.iter().flat_map(|group| finder.regroup(group)));
         let groups = std::mem::take(&mut retries);
-        let (retried, failed_again) = read_groups(network, pixels, groups, &finder)?;
+        let (mut retried, failed_again) = read_groups(network, pixels, groups, &finder)?;
+        // The insides of icons and QR codes pass for a few characters.
+        retried.blocks.retain(|block| block.confidence > 0.55 || block.glyphs.len() > 4);
         contest::merge(&mut reading, retried.blocks);
         failed = failed_again;
     }
+    let read = Grid::new(reading.blocks.iter().filter(|block| block.confidence > 0.3).map(|block| block.rect));
+    let on_plain_ground = |(_, rect): &(Group, Rect)| has_plain_background(pixels, *rect);
+    let remainders = first_failures.iter().flat_map(|group| finder.remainder(group, &read)).filter(on_plain_ground);
+    let mut found = read_groups(network, pixels, remainders.collect(), &finder)?.0.blocks;
+    found.retain(|block| {
+        contest::is_sure(block) || block.confidence > 0.97 && block.text.parse::<u32>().is_ok_and(|number| number > 0)
+    });
+    contest::merge(&mut reading, found);
     Ok((reading, finder.body_height))
 }

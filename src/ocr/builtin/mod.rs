@@ -5,9 +5,12 @@
 
 mod backdrop;
 mod blocks;
+mod cells;
 mod contest;
 mod crop;
 mod decode;
+mod group;
+mod joining;
 mod level;
 mod lines;
 mod network;

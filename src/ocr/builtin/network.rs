@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use rten::{Model, ModelOptions, Value};
-use rten_tensor::{NdTensor, NdTensorView, prelude::*};
+use rten_tensor::{NdTensor, NdTensorView};
 
 use super::{
     crop::{Crop, FRAME, HEIGHT},
@@ -96,7 +96,13 @@ impl Network {
                     monospaced,
                     bold,
                 };
-            spelling::choose(&line.spikes, &names).into_iter().zip(&line.spikes).zip(&line.styles).map(letter).collect()
+            let is_monospaced = 3 * line.styles.iter().filter(|style| style[0]).count() > 2 * line.styles.len();
+            spelling::choose(&line.spikes, &names, is_monospaced)
+                .into_iter()
+                .zip(&line.spikes)
+                .zip(&line.styles)
+                .map(letter)
+                .collect()
         };
         Ok(lines.iter().zip(crops).map(spell).collect())
     }

@@ -30,8 +30,8 @@ pub(super) fn keeps_to_a_grid(letters: &[Letter]) -> Option<bool> {
     (!(0.88..0.97).contains(&ratio)).then_some(ratio >= 0.97 && letters.iter().any(|letter| letter.monospaced))
 }
 
-/// The letters, with as many spaces between them as there are empty columns. `None` when they are off the grid.
-pub(super) fn respaced(letters: &[Letter]) -> Option<Vec<Letter>> {
+/// The letters, with as many spaces between them as there are empty columns, and the pitch. `None` when they are off the grid.
+pub(super) fn respaced(letters: &[Letter]) -> Option<(Vec<Letter>, f32)> {
     let pitch = fitted_pitch(letters)?;
     let mut spaced: Vec<Letter> = Vec::new();
     let mut read_space = None;
@@ -63,7 +63,7 @@ pub(super) fn respaced(letters: &[Letter]) -> Option<Vec<Letter>> {
         spaced.push(letter);
         read_space = None;
     }
-    Some(spaced)
+    Some((spaced, pitch))
 }
 
 #[cfg(test)]
@@ -72,7 +72,9 @@ mod tests {
 
     fn respace(placed: &[(char, f32)]) -> Option<String> {
         let letter = |&(character, x)| Letter { character, x, confidence: 0.9, monospaced: true, bold: false };
-        Some(respaced(&placed.iter().map(letter).collect::<Vec<_>>())?.iter().map(|letter| letter.character).collect())
+        Some(
+            respaced(&placed.iter().map(letter).collect::<Vec<_>>())?.0.iter().map(|letter| letter.character).collect(),
+        )
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Parts rows of text that were chained together by a descender touching the next line, or by an icon beside both.
 
-use super::lines::Group;
+use super::group::Group;
 use crate::{
     evidence::Rect,
     segment::{Bitmap, Blob, ink_box, sample::median},
@@ -9,8 +9,16 @@ use crate::{
 /// No row of text is lower, in pixels.
 const LOWEST_ROW: usize = 6;
 
+/// How clear the space between two rows must be.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Valley {
+    Deep,
+    /// For a group that did not read as one line.
+    Shallow,
+}
+
 /// The y of the emptiest row of pixels that has a full row of text above and below it.
-fn valley(group: &Group, mask: &Bitmap) -> Option<i32> {
+fn valley(group: &Group, mask: &Bitmap, least: Valley) -> Option<i32> {
     let rect = group.rect;
     let usual = median(group.blobs.iter().map(|blob| blob.rect.height))?;
     if rect.height < 2 * LOWEST_ROW as i32 + 1 || rect.width < 2 * rect.height && 10 * rect.height < 19 * usual {
@@ -35,12 +43,12 @@ fn valley(group: &Group, mask: &Bitmap) -> Option<i32> {
     let crossing = |blob: &&Blob| blob.rect.y < y - 2 && blob.rect.bottom() > y + 3;
     let crossed: i32 = group.blobs.iter().filter(crossing).map(|blob| blob.rect.width).sum();
     let deep = 5 * profile[at] <= above.min(below) || 2 * profile[at] <= above.min(below) && 3 * crossed <= rect.width;
-    deep.then_some(y + 1)
+    (deep || least == Valley::Shallow && 3 * profile[at] <= 2 * above.min(below)).then_some(y + 1)
 }
 
 /// The blobs above a valley, those below it, and an icon that stands beside both, if the group has a valley.
-pub(super) fn split(group: &Group, mask: &Bitmap) -> Option<[Vec<Blob>; 3]> {
-    let cut = valley(group, mask)?;
+pub(super) fn split(group: &Group, mask: &Bitmap, least: Valley) -> Option<[Vec<Blob>; 3]> {
+    let cut = valley(group, mask, least)?;
     let mut parts = [Vec::new(), Vec::new(), Vec::new()];
     for &blob in &group.blobs {
         let Rect { x, y, .. } = blob.rect;

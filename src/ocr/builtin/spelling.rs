@@ -12,6 +12,8 @@ static TRIPLES: &[u8; SYMBOLS * SYMBOLS * SYMBOLS] = include_bytes!("../../../mo
 const SYMBOLS: usize = 96;
 /// How far spelling may overrule the pixels. The network knows some spelling already.
 const SPELLING_WEIGHT: f32 = 0.35;
+/// The same in monospaced faces, which are drawn to keep look-alikes apart, and hold names that are no words.
+const CODE_SPELLING_WEIGHT: f32 = 0.15;
 /// Training shows accents and signs this many times more often than screens do.
 const ACCENT_RARITY: f32 = 6.0;
 const SIGN_RARITY: f32 = 2.5;
@@ -52,7 +54,8 @@ fn candidates(spike: &Spike, name: Name, line_is_foreign: bool) -> Vec<(char, f3
 }
 
 /// Each glyph's character, and how sure that is.
-pub(super) fn choose(spikes: &[Spike], names: &[Name]) -> Vec<(char, f32)> {
+pub(super) fn choose(spikes: &[Spike], names: &[Name], monospaced: bool) -> Vec<(char, f32)> {
+    let spelling_weight = if monospaced { CODE_SPELLING_WEIGHT } else { SPELLING_WEIGHT };
     let foreign: f32 = spikes
         .iter()
         .flat_map(|spike| &spike.options)
@@ -81,7 +84,7 @@ pub(super) fn choose(spikes: &[Spike], names: &[Name]) -> Vec<(char, f32)> {
                 let triples = symbols[at..].windows(3).take(3);
                 let cost: f32 =
                     triples.map(|t| f32::from(TRIPLES[(t[0] * SYMBOLS + t[1]) * SYMBOLS + t[2]]) / 4.0).sum();
-                *weight *= (-SPELLING_WEIGHT * cost).exp();
+                *weight *= (-spelling_weight * cost).exp();
             }
             let scale = before / ascii(&options).max(f32::MIN_POSITIVE);
             options.iter_mut().filter(|option| option.0.is_ascii()).for_each(|option| option.1 *= scale);
@@ -106,7 +109,7 @@ mod tests {
             |c| if c == '?' { odds.iter().map(|&(c, p)| (class(c), p)).collect() } else { vec![(class(c), 1.0)] };
         let spikes: Vec<Spike> =
             text.chars().map(|c| Spike { center: 0.0, options: options(c), presence: 1.0 }).collect();
-        choose(&spikes, &vec![None; spikes.len()]).iter().map(|choice| choice.0).collect()
+        choose(&spikes, &vec![None; spikes.len()], false).iter().map(|choice| choice.0).collect()
     }
 
     #[test]

@@ -1,14 +1,25 @@
 //! Corrections that take a whole line to see.
 
-use super::{network::Letter, spelling::ICON};
+use super::{
+    network::Letter,
+    spelling::{FOREIGN, ICON},
+};
 use crate::segment::sample::median;
+
+fn is_han(letter: &Letter) -> bool {
+    ('\u{4E00}'..='\u{9FFF}').contains(&letter.character)
+}
+
+fn is_code(letters: &[Letter]) -> bool {
+    2 * letters.iter().filter(|letter| letter.monospaced).count() > letters.len()
+}
 
 /// Away from Chinese, wide punctuation is ASCII with room round it; and code has no curly quotes.
 fn narrow_punctuation(letters: &mut [Letter]) {
-    if letters.iter().any(|letter| ('\u{4E00}'..='\u{9FFF}').contains(&letter.character)) {
+    if letters.iter().any(is_han) {
         return;
     }
-    let is_code = 2 * letters.iter().filter(|letter| letter.monospaced).count() > letters.len();
+    let is_code = is_code(letters);
     for letter in letters {
         letter.character = match letter.character {
             wide @ '！'..='～' => char::from((wide as u32 - 0xFEE0) as u8),
@@ -50,24 +61,82 @@ fn match_capitals(letters: &mut [Letter]) {
     }
 }
 
-/// A doubtful character or two, set apart at either end of a line that reads well, is an icon.
+/// A few doubtful characters, set apart at either end of a line that reads well, are an icon. So is a divider.
 fn mark_end_icons(letters: &mut [Letter]) {
     let is_space = |letter: &Letter| letter.character == ' ';
     let (Some(first), Some(last)) = (letters.iter().position(is_space), letters.iter().rposition(is_space)) else {
         return;
     };
     let usual = median(letters.iter().map(|letter| letter.confidence)).unwrap_or(0.0);
+    let (is_code, han_count) = (is_code(letters), letters.iter().filter(|letter| is_han(letter)).count());
     for end in [0..first, last + 1..letters.len()] {
         let word = &mut letters[end];
-        if usual > 0.97 && word.len() <= 2 && word.iter().map(|letter| letter.confidence).product::<f32>() < 0.45 {
+        let certainty: f32 = word.iter().map(|letter| letter.confidence).product();
+        let is_icon = match word {
+            _ if is_code => {
+                word.len() <= 2 && certainty < 0.45 && word.iter().any(|letter| !letter.character.is_ascii())
+            }
+            [only] if only.character == '|' => true,
+            [only] if !only.character.is_ascii_alphanumeric() && (han_count < 3 || !is_han(only)) => certainty < 0.7,
+            _ => word.len() <= 2 && certainty < 0.45 || word.len() <= 4 && certainty < 0.15,
+        };
+        if usual > 0.97 && is_icon {
             word.iter_mut().for_each(|letter| letter.character = ICON);
         }
     }
 }
 
-pub(super) fn tidy(letters: &mut Vec<Letter>) {
+/// `I` and `l` are one stroke in many faces, and no word starts with three of the latter.
+fn capitalise_triple_l(letters: &mut [Letter]) {
+    for word in letters.split_mut(|letter| !letter.character.is_ascii_alphabetic()) {
+        if word.len() > 4 && word[..3].iter().all(|letter| letter.character == 'l' && !letter.monospaced) {
+            word[0].character = 'I';
+        }
+    }
+}
+
+/// In prose, a long dash or an arrow may be read as a hyphen and itself, or as a piece of a box.
+fn join_dashes(letters: &mut Vec<Letter>) {
+    if is_code(letters) || letters.iter().any(|letter| "│┌┐└┘├┤┬┴┼".contains(letter.character)) {
+        return;
+    }
+    letters.iter_mut().filter(|letter| letter.character == '─').for_each(|letter| letter.character = '—');
+    letters.dedup_by(|next, kept| {
+        let is_one = kept.character == '-' && "→—".contains(next.character)
+            || "←—".contains(kept.character) && next.character == '-';
+        if is_one && kept.character == '-' {
+            *kept = *next;
+        }
+        is_one
+    });
+}
+
+/// Han characters are as wide as the line is high, so two that stand much closer are one, seen twice.
+fn drop_echoes(letters: &mut Vec<Letter>, line_height: i32) {
+    letters.dedup_by(|next, kept| {
+        let is_echo = is_han(next) && next.character == kept.character && next.x - kept.x < 0.45 * line_height as f32;
+        if is_echo {
+            (kept.x, kept.confidence) = (kept.x.midpoint(next.x), kept.confidence.max(next.confidence));
+        }
+        is_echo
+    });
+}
+
+/// Amid a script that is not covered, what looks like an icon is a letter too.
+fn spread_foreign(letters: &mut [Letter]) {
+    let foreign = letters.iter().filter(|letter| letter.character == FOREIGN).count();
+    if foreign >= 2 && 4 * foreign >= letters.len() {
+        letters.iter_mut().filter(|letter| letter.character == ICON).for_each(|letter| letter.character = FOREIGN);
+    }
+}
+
+pub(super) fn tidy(letters: &mut Vec<Letter>, line_height: i32) {
+    drop_echoes(letters, line_height);
+    spread_foreign(letters);
+    join_dashes(letters);
     narrow_punctuation(letters);
     match_capitals(letters);
+    capitalise_triple_l(letters);
     close_tracking(letters);
     mark_end_icons(letters);
 }

@@ -118,8 +118,20 @@ pub(super) fn views(pixels: &RgbImage, segments: &Segments, read: &[Block], body
     let reach = |rect: Rect| (rect.width.min(rect.height).min(2 * body_height) * 2 / 3).max(body_height / 3).max(4);
     let clusters = Grid::new(loose.iter().copied()).clusters(|rect| rect.grown(reach(rect), reach(rect)));
 
+    let clusters = clusters.gather(loose);
+    let inks: Vec<Rect> = clusters.iter().filter_map(|cluster| Rect::around(cluster.iter().copied())).collect();
+    let level_length = read.iter().filter(is_settled).map(|block| block.rect.width).sum::<i32>();
+    let columns = inks.iter().copied().filter(|ink| ink.height >= 3 * ink.width && ink.width >= 7);
+    let upright_length = columns.map(|ink| ink.height).sum::<i32>();
+    let is_on_its_side = upright_length > 6 * level_length
+        && 2 * upright_length > inks.iter().map(|ink| ink.width.max(ink.height)).sum::<i32>();
+    if is_on_its_side && let Some(all) = Rect::around(inks) {
+        let area = all.grown(3, 3).intersection(Rect::of_size(pixels.dimensions()));
+        return [90, -90].map(|degrees| View { area, degrees, zoom: 1.0 }).into();
+    }
+
     let mut views = Vec::new();
-    for cluster in clusters.gather(loose) {
+    for cluster in clusters {
         let Some(ink) = Rect::around(cluster.iter().copied()) else { continue };
         let is_long =
             2 * ink.height >= 3 * body_height && (cluster.len() >= 3 || ink.height >= 2 * ink.width.min(body_height));

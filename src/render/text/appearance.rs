@@ -51,6 +51,13 @@ pub(super) fn of_block(block: &Block, ground: Color, hues: Hues) -> Vec<String> 
             (Some(Mark::Squiggle), Some(color)) => format!("{} squiggle under", colors::name(color)),
             (Some(Mark::Squiggle), None) => "squiggle under".into(),
             (Some(Mark::Highlighted), Some(color)) => format!("highlighted {}", colors::name(color)),
+            (Some(Mark::Underline), Some(color))
+                if color.chroma() >= 2 * VIVID
+                    && block.color.chroma() < VIVID
+                    && block.spans.iter().all(|span| span.mark.is_some()) =>
+            {
+                format!("{} underline", colors::name(color))
+            }
             (Some(mark), _) => spelled(mark),
             (None, Some(color)) => match hues.name(color).filter(|name| own_color.as_ref() != Some(name)) {
                 Some(name) => name,
@@ -83,10 +90,15 @@ pub(super) fn of_line(blocks: &[(&Block, Vec<String>)]) -> Vec<String> {
 }
 
 fn excerpt(text: &str) -> String {
+    shortened(text, MAX_QUOTE)
+}
+
+/// The text in quotes, without its middle if it has more than `most` characters.
+pub(super) fn shortened(text: &str, most: usize) -> String {
     let characters: Vec<char> = text.trim().chars().collect();
-    if characters.len() <= MAX_QUOTE {
+    if characters.len() <= most {
         return escape::quoted(text.trim());
     }
-    let ends = characters[..MAX_QUOTE / 2].iter().chain(&['…']).chain(&characters[characters.len() - MAX_QUOTE / 3..]);
+    let ends = characters[..most / 2].iter().chain(&['…']).chain(&characters[characters.len() - most / 3..]);
     escape::quoted(&ends.collect::<String>())
 }

@@ -36,10 +36,12 @@ fn by_row<'a>(blocks: &[&'a Block], middles: &[i32]) -> Vec<Vec<&'a Block>> {
     rows
 }
 
-fn row(text: String, rect: Rect, blocks: &[&Block], ground: Color, hues: Hues) -> Row {
+/// `grounds` are the fills that go without saying.
+fn row(text: String, rect: Rect, blocks: &[&Block], grounds: &[Color], hues: Hues) -> Row {
     let is_gutter = |block: &Block| block.part_of == Some(Part::Gutter);
     let described = blocks.iter().map(|&block| {
-        let mut notes = appearance::of_block(block, ground, hues);
+        let ground = grounds.iter().copied().min_by_key(|fill| fill.difference(block.background));
+        let mut notes = appearance::of_block(block, ground.unwrap_or(block.background), hues);
         notes.retain(|note| !is_gutter(block) || note == "gutter dot");
         (block, notes)
     });
@@ -73,7 +75,7 @@ pub(super) fn code(code: &Code, blocks: &[&Block]) -> Vec<Row> {
             None if is_numbered => format!("|{text}"),
             None => text,
         };
-        row(text, bands[index], &members[index], ground, hues)
+        row(text, bands[index], &members[index], &[ground], hues)
     };
     texts.iter().enumerate().map(line).collect()
 }
@@ -100,10 +102,14 @@ pub(crate) fn table_rows(table: &Table, blocks: &[&Block]) -> Vec<Rect> {
 pub(super) fn table(table: &Table, blocks: &[&Block]) -> Vec<Row> {
     let rects = table_rows(table, blocks);
     let members = by_row(blocks, &rects.iter().map(|rect| rect.center().1).collect::<Vec<_>>());
-    let ground = ground(blocks);
+    let ground_of_most = ground(blocks);
+    // Columns may differ in fill.
+    let others: Vec<&Block> =
+        blocks.iter().copied().filter(|block| block.background.difference(ground_of_most) > 12).collect();
+    let grounds = [ground_of_most, if 6 * others.len() > blocks.len() { ground(&others) } else { ground_of_most }];
     let line = |(index, cells): (usize, &Vec<String>)| {
         let cells: Vec<String> = cells.iter().map(|cell| escape::content(cell).replace('|', "\\|")).collect();
-        row(format!("|{}|", cells.join("|")), rects[index], &members[index], ground, Hues::Any)
+        row(format!("|{}|", cells.join("|")), rects[index], &members[index], &grounds, Hues::Any)
     };
     table.rows.iter().enumerate().map(line).collect()
 }
@@ -150,7 +156,8 @@ pub(super) fn chart(chart: &Chart) -> Vec<Row> {
 pub(super) fn control(control: &Control, blocks: &[&Block]) -> String {
     let (x, y) = control.rect.center();
     let mut words = vec![spelled(control.kind)];
-    words.extend(control.state.map(spelled));
+    let has_state = !matches!(control.kind, ControlKind::Button | ControlKind::Input);
+    words.extend(control.state.map(spelled).or(has_state.then(|| "(state unclear)".into())));
     if control.kind == ControlKind::Button && control.color.chroma() >= 40 {
         words.insert(0, colors::name(control.color));
     }

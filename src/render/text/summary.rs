@@ -1,6 +1,6 @@
 //! The notes on the image as a whole.
 
-use super::{Entry, Priority, counted, escape, spelled};
+use super::{Entry, Priority, appearance, counted, escape, spelled};
 use crate::{
     Evidence, colors,
     evidence::{AnnotationKind, Rect, UnreadReason},
@@ -8,6 +8,9 @@ use crate::{
 
 /// The most boxes that one note lists.
 const MAX_BOXES: usize = 6;
+
+/// The most characters that are repeated of the text in a drawn box.
+const MAX_TARGET: usize = 120;
 
 pub(super) fn entries(evidence: &Evidence) -> Vec<Entry> {
     let mut notes = Vec::new();
@@ -22,7 +25,11 @@ pub(super) fn entries(evidence: &Evidence) -> Vec<Entry> {
     }
     for annotation in &evidence.annotations {
         let verb = if annotation.kind == AnnotationKind::Arrow { "points at" } else { "around" };
-        let target = if annotation.text.is_empty() { "no text".into() } else { escape::quoted(&annotation.text) };
+        let target = if annotation.text.is_empty() {
+            "no text".into()
+        } else {
+            appearance::shortened(&annotation.text, MAX_TARGET)
+        };
         let (color, kind) = (colors::name(annotation.color), spelled(annotation.kind));
         notes.push(format!("drawn on the image: {color} {kind} {} {verb} {target}", annotation.rect));
     }

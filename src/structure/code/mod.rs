@@ -1,5 +1,6 @@
 //! Editors, terminals and listings: monospaced text, laid back on its character grid.
 
+mod branches;
 mod gutter;
 
 use self::gutter::Gutter;
@@ -11,6 +12,7 @@ use crate::{
     evidence::{Block, Code, CodeLine, Glyph, Part, Rect, Region, RegionKind},
     segment::sample::median,
 };
+use image::RgbImage;
 
 /// A longer gap, in lines, parts two listings.
 const MOST_BLANK_LINES: f32 = 12.0;
@@ -68,8 +70,9 @@ fn row_text(blocks: &[Block], row: &[usize], margin: f32, pitch: f32) -> String 
     text
 }
 
-fn listing(blocks: &mut Vec<Block>, mut rows: Vec<Vec<usize>>) -> Option<Code> {
+fn listing(pixels: &RgbImage, blocks: &mut Vec<Block>, mut rows: Vec<Vec<usize>>) -> Option<Code> {
     let pitch = pitch(rows.iter().flatten().map(|&index| &blocks[index]))?;
+    branches::restore(pixels, blocks, &mut rows, pitch);
     let gutter = Gutter::find(blocks, &mut rows, pitch);
     let rect = Rect::around(rows.iter().flatten().map(|&index| blocks[index].rect))?;
     let middle = |row: &Vec<usize>| {
@@ -162,10 +165,38 @@ fn runs(blocks: &[Block], rows: &[Vec<usize>], regions: &[Region]) -> Vec<Vec<Ve
     found
 }
 
-pub(super) fn find(blocks: &mut Vec<Block>, regions: &[Region]) -> Vec<Code> {
-    let runs: Vec<_> =
-        free_blocks(blocks).into_iter().flat_map(|members| runs(blocks, &rows(blocks, members), regions)).collect();
-    let mut found: Vec<Code> = runs.into_iter().filter_map(|rows| listing(blocks, rows)).collect();
+/// Short words and capitals do not show their face, but they do keep to the columns of the code round them.
+fn adopt_aligned(blocks: &mut [Block], members: &[usize]) {
+    let Some(pitch) = pitch(members.iter().map(|&index| &blocks[index])) else { return };
+    let keeps_pitch = |block: &Block| {
+        let start = block.glyphs[0].center_x;
+        let off = |glyph: &Glyph| {
+            let columns = (glyph.center_x - start) / pitch;
+            (columns - columns.round()).abs()
+        };
+        let span = (block.glyphs[block.glyphs.len() - 1].center_x - start) / pitch;
+        let inked = || block.glyphs.iter().filter(|glyph| glyph.character != ' ');
+        let length = (block.glyphs.len() - 1) as f32;
+        // Capitals are nearly of one width in any face.
+        let shortest = if block.text.contains(|c: char| c.is_ascii_lowercase()) { 4.0 } else { 15.0 };
+        block.text.is_ascii()
+            && length >= shortest
+            && (span - length).abs() < 0.15 + 0.01 * length
+            && inked().map(off).sum::<f32>() < 0.12 * length + 0.003 * length * length
+    };
+    if members.iter().filter(|&&index| blocks[index].monospaced && letters(&blocks[index]) >= 8).count() >= 2 {
+        for &index in members {
+            blocks[index].monospaced |= keeps_pitch(&blocks[index]);
+        }
+    }
+}
+
+pub(super) fn find(pixels: &RgbImage, blocks: &mut Vec<Block>, regions: &[Region]) -> Vec<Code> {
+    let free = free_blocks(blocks);
+    free.iter().for_each(|members| adopt_aligned(blocks, members));
+    let runs: Vec<_> = free.into_iter().flat_map(|members| runs(blocks, &rows(blocks, members), regions)).collect();
+    let mut found: Vec<Code> = runs.into_iter().filter_map(|rows| listing(pixels, blocks, rows)).collect();
+    blocks.retain(|block| !block.text.is_empty());
     found.sort_by_key(|code| (code.rect.y, code.rect.x));
     found
 }
@@ -180,7 +211,7 @@ mod tests {
             monospaced,
             ..block(text, 10 + column * PITCH, 20 * row)
         };
-        find(&mut placed.iter().map(place).collect(), &[])
+        find(&RgbImage::from_pixel(400, 200, [255; 3].into()), &mut placed.iter().map(place).collect(), &[])
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use crate::{
     evidence::{Block, Control, ControlKind, Part, Rect},
     scan::Panel,
-    segment::Grid,
+    segment::{Grid, sample::strip_color},
     structure::scene::{Scene, font_size, is_tiled, on_one_row, rows, text_of},
 };
 
@@ -45,7 +45,10 @@ impl Finder<'_> {
             let gap = rect.x - own.right();
             gap >= self.scene.ems(0.2) && (gap <= self.scene.ems(4.0) || in_form)
         };
-        let is_worded = |index: &usize| self.blocks[*index].text.chars().any(char::is_alphabetic);
+        let is_worded = |index: &usize| {
+            let caption = &self.blocks[*index];
+            caption.text.chars().any(char::is_alphabetic) && (!caption.monospaced || caption.text.ends_with(':'))
+        };
         beside.filter(is_bare).filter(is_tied).or_else(over).filter(is_short).filter(is_worded)
     }
 
@@ -95,10 +98,19 @@ impl Finder<'_> {
                 .rects_touching(rect.grown((size * 0.6) as i32, 0))
                 .any(|other| !rect.contains(other) && on_one_row(other, ink));
             let worded = words.as_ref().is_some_and(|words| {
-                words.chars().count() <= LONGEST_CAPTION && words.chars().any(char::is_alphabetic)
+                // One letter in a square or a circle is an icon.
+                words.chars().count() <= LONGEST_CAPTION
+                    && words.chars().any(char::is_alphabetic)
+                    && (words.len() > 1 || 2 * rect.width > 3 * rect.height)
             });
-            let stands_free = panel.outside[0].difference(panel.outside[1]) <= 24;
-            return (worded && stands_free && !in_sentence && members.len() <= 2)
+            // A bevel or a focus ring may lie just outside the face.
+            let beyond = |y: i32| strip_color(self.scene.pixels, Rect { y, height: 1, ..rect });
+            let margin = (0.5 * size) as i32;
+            let stands_free = panel.outside[0].difference(panel.outside[1]) <= 24
+                || beyond(rect.y - margin).difference(beyond(rect.bottom() + margin)) <= 6;
+            let inked: i32 = members.iter().map(|&index| blocks[index].rect.width).sum();
+            let is_one_label = members.len() <= 2 && (ink.width - inked) as f32 <= 1.5 * size;
+            return (worded && stands_free && !in_sentence && is_one_label)
                 .then(|| (control(ControlKind::Button, words, None), members));
         }
         let caption = self.caption(rect);

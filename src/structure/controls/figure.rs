@@ -106,7 +106,9 @@ fn toggle(patch: &Patch) -> Option<Figure> {
     let ends = [-reach, reach].map(|u| patch.ring(u, 0.25));
     let [left, right] = ends.map(median_color);
     let contrast = left.difference(right);
-    if contrast < 14 || ends.iter().any(|ring| spread(ring) > contrast / 2) {
+    // A knob is grey, white or of its track's hue.
+    let is_motley = left.chroma().min(right.chroma()) > 130 && contrast > 110;
+    if contrast < 14 || is_motley || ends.iter().any(|ring| spread(ring) > contrast / 2) {
         return None;
     }
     // The knob bulges towards the middle of the track.

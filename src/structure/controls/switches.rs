@@ -4,7 +4,10 @@ use super::figure::{Figure, identify};
 use crate::{
     evidence::{Block, Color, Control, ControlKind, Part, Rect, State},
     segment::{Components, Grid, ink_box},
-    structure::scene::{Scene, font_size, on_one_row, part},
+    structure::{
+        ink,
+        scene::{Scene, font_size, on_one_row, part},
+    },
 };
 
 struct Switch {
@@ -46,8 +49,14 @@ fn labelled(scene: &Scene, blocks: &[Block], text: &Grid, rect: Rect) -> Option<
     let (figure, color) = identify(scene.pixels, rect)?;
     let is_caption = |index: &usize| {
         let block = &blocks[*index];
-        let is_state = matches!(figure, Figure::Toggle { .. })
-            && ["on", "off", "开", "关"].contains(&block.text.to_lowercase().as_str());
+        let past: String = block
+            .glyphs
+            .iter()
+            .filter(|glyph| !rect.contains_point(glyph.rect.center()))
+            .map(|glyph| glyph.character)
+            .collect();
+        let is_state =
+            matches!(figure, Figure::Toggle { .. }) && ["on", "off", "开", "关"].contains(&past.to_lowercase().trim());
         block.part_of.is_none()
             && !is_state
             && block.rect.share_inside(rect) < 0.6
@@ -139,6 +148,7 @@ pub(super) fn find(scene: &Scene, blocks: &mut Vec<Block>) -> Vec<Control> {
             let covered =
                 block.glyphs.iter().take_while(|glyph| glyph.center_x < switch.rect.right() as f32 + 2.0).count();
             blocks[index] = part(block, covered..block.glyphs.len()).unwrap_or_default();
+            ink::measure_roughly(scene.pixels, &mut blocks[index]);
         }
         blocks[switch.label].part_of = Some(Part::Control);
         let label = Some(blocks[switch.label].text.clone());

@@ -161,7 +161,16 @@ pub(super) fn add(scene: &Scene, blocks: &mut [Block], code: &[Code]) {
         let (usual, size, rect) = (usual[&block.region], font_size(block), block.rect);
         block.spans = ink::measure(scene.pixels, block);
         if block.rotation.is_none() && !usual.is_picture && block.part_of != Some(Part::Chart) {
-            block.spans.extend(strokes::find(scene.pixels, block));
+            // The rim of a highlight is no underline.
+            let is_lit = |at: usize| {
+                block.spans.iter().any(|span| {
+                    span.mark == Some(Mark::Highlighted)
+                        && (span.start.saturating_sub(2)..span.start + span.text.chars().count()).contains(&at)
+                })
+            };
+            let mut strokes = strokes::find(scene.pixels, block);
+            strokes.retain(|stroke| stroke.mark != Some(Mark::Underline) || !is_lit(stroke.start));
+            block.spans.extend(strokes);
         }
         block.spans.extend(doubtful(block).collect::<Vec<_>>());
         block.spans.sort_by_key(|span| span.start);
@@ -185,9 +194,11 @@ pub(super) fn add(scene: &Scene, blocks: &mut [Block], code: &[Code]) {
                 .any(|line| line.overlap_x(rect) >= rect.width - 4 && (line.width - rect.width) as f32 <= 4.0 * size);
         let page = pages.iter().find(|page| in_code && page.0.intersects(rect));
         let diff = page.and_then(|page| diff_mark(block, page.1));
-        let faded = block.color.chroma() < 30 && 100 * u32::from(contrast(block)) < 55 * u32::from(usual.contrast);
+        let faded = block.color.chroma() < 30
+            && block.color.luma() < 225
+            && 100 * u32::from(contrast(block)) < 55 * u32::from(usual.contrast);
         let tests = [
-            (free && worded && size >= 1.32 * scene.em, Mark::Heading),
+            (free && worded && block.confidence > 0.4 && size >= 1.32 * scene.em, Mark::Heading),
             (
                 diff.is_none() && (may_be_lit && is_on_a_fill(scene, block, usual.background) || is_open_tab),
                 Mark::Highlighted,

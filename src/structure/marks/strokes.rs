@@ -13,7 +13,7 @@ use crate::{
     },
 };
 
-/// How far each pixel round a block's lower part is from the background.
+/// How far each pixel round a block is from the background.
 struct Band {
     area: Rect,
     strength: Vec<u8>,
@@ -83,12 +83,7 @@ fn marked(block: &Block, columns: &Range<i32>, color: Color, mark: Mark) -> Opti
 pub(super) fn find(pixels: &RgbImage, block: &Block) -> Vec<Span> {
     let (rect, size) = (block.rect, font_size(block));
     let shortest = (1.7 * size) as i32;
-    let area = Rect::from_edges(
-        rect.x - 2,
-        rect.y + rect.height / 4,
-        rect.right() + 2,
-        rect.bottom() + (0.6 * size) as i32 + 2,
-    );
+    let area = Rect::from_edges(rect.x - 2, rect.y, rect.right() + 2, rect.bottom() + (0.6 * size) as i32 + 2);
     let area = area.intersection(Rect::of_size(pixels.dimensions()));
     if area.width < shortest || area.height < 5 {
         return Vec::new();
@@ -125,13 +120,23 @@ pub(super) fn find(pixels: &RgbImage, block: &Block) -> Vec<Span> {
             }
         }
     }
-    for y in (area.y..area.bottom().min(rect.bottom() + (0.3 * size) as i32 + 2)).rev() {
+    for y in (rect.y + rect.height / 4..area.bottom().min(rect.bottom() + (0.3 * size) as i32 + 2)).rev() {
         for columns in band.unbroken(y..y + 1, solid, (2.6 * size) as i32) {
             let reach = 2 + (size / 14.0) as i32;
             let (above, below) = (band.coverage(&columns, y - reach, solid), band.coverage(&columns, y + reach, solid));
             let steady = median(columns.clone().skip(1).map(|x| band.at(x, y).abs_diff(band.at(x - 1, y)))) <= Some(8);
-            // A rule runs on past both ends of the text.
-            let is_rule = columns.start == area.x && columns.end == area.right() && y > rect.bottom();
+            // A rule runs on past the text.
+            let runs_on = |x: i32| {
+                let on = Rect::new(x, y, (0.6 * size) as i32, 1);
+                colors_in(pixels, on).filter(|color| color.difference(block.background) >= solid).count()
+                    == on.width as usize
+            };
+            let is_rule = columns.start == area.x && columns.end == area.right() && y > rect.bottom()
+                || columns.end == area.right() && runs_on(area.right())
+                || columns.start == area.x && runs_on(area.x - (0.6 * size) as i32);
+            if std::env::var_os("DBG_S").is_some() {
+                eprintln!("{} {y} {columns:?} {above} {below} {steady} {lowest_letters}", block.text);
+            }
             let mark = match y < lowest_letters + 1 {
                 true if above.max(below) < 0.85 && above.min(below) > 0.12 => Mark::Strikethrough,
                 false if below < 0.15 && above < 0.75 && !is_rule => Mark::Underline,

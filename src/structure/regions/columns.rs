@@ -25,7 +25,10 @@ impl Side {
         let is_prose = median(rows.iter().map(longest))? > scene.ems(14.0);
         let rect = Rect::around(members.iter().map(|&index| blocks[index].rect))?;
         let starts = rows.iter().map(|row| blocks[row[0]].rect).collect();
-        (rows.len() >= FEWEST_ROWS).then_some(Self { members, starts, rect, is_prose })
+        // Line numbers and closing brackets are no column.
+        let is_worded =
+            members.iter().any(|&index| blocks[index].text.chars().filter(|c| c.is_alphabetic()).count() >= 2);
+        (rows.len() >= FEWEST_ROWS && is_worded).then_some(Self { members, starts, rect, is_prose })
     }
 }
 

@@ -116,8 +116,10 @@ fn drawn(scene: &Scene, blocks: &[Block], bubbles: &[Rect], evidence: &Evidence)
             panel.floats()
                 && (panel.border.is_some() || panels.rects_touching(rect.grown(scene.ems(4.0), 0)).any(is_abreast))
         };
+        let is_in_dialog =
+            || found.iter().take_while(|other| other.1 == RegionKind::Dialog).any(|other| other.0.contains(rect));
         let kind = match panel.floats() {
-            _ if is_dialog(scene, panel, evidence, &text) => RegionKind::Dialog,
+            _ if !is_in_dialog() && is_dialog(scene, panel, evidence, &text) => RegionKind::Dialog,
             _ if !is_low && !is_one_of_a_row() && shares_its_rows(scene, rect, blocks, &text) => continue,
             true => RegionKind::Card,
             false if is_sound() => RegionKind::Panel,
@@ -125,7 +127,7 @@ fn drawn(scene: &Scene, blocks: &[Block], bubbles: &[Rect], evidence: &Evidence)
         };
         // Of two regions with one box, the first is kept.
         found.insert(if kind == RegionKind::Dialog { 0 } else { found.len() }, (rect, kind));
-        if kind != RegionKind::Dialog && rect.height > scene.ems(15.0) && windows < MOST_WINDOWS {
+        if kind != RegionKind::Dialog && rect.height > scene.ems(12.0) && windows < MOST_WINDOWS {
             windows += 1;
             found.extend(panes(rect));
         }

@@ -44,13 +44,18 @@ pub(super) fn dividers(lines: &[Line], rules: &Rules, area: Rect, em: f32) -> Ve
     let pieces = lines.iter().flat_map(|line| &line.phrases).map(|phrase| phrase.rect.x..phrase.rect.right());
     let (text, open) = (coverage(area, pieces), coverage(area, gaps.iter().map(|gap| gap.span.clone())));
     let at = |counts: &[i32], x: i32| counts[(x - area.x).clamp(0, area.width) as usize];
+    // Rules may not reach up into the header.
+    let mut walls: Vec<i32> = gaps.iter().filter_map(|gap| gap.wall).collect();
+    walls.sort_unstable();
     let mut dividers: Vec<i32> = Vec::new();
     for Gap { span, wall } in gaps {
         if dividers.iter().rev().take(4).any(|x| span.contains(x)) {
             continue;
         }
         let Some(x) = span.clone().rev().min_by_key(|&x| at(&text, x)) else { continue };
-        let x = wall.filter(|&wall| at(&text, wall) == at(&text, x)).unwrap_or(x);
+        let in_line =
+            walls.get(walls.partition_point(|&wall| wall < span.start)).copied().filter(|wall| span.contains(wall));
+        let x = wall.or(in_line).filter(|&wall| at(&text, wall) == at(&text, x)).unwrap_or(x);
         let is_clear = at(&open, x) >= 2 || span.len() as f32 >= 1.2 * em || wall.is_some();
         if is_clear && at(&open, x) > at(&text, x) {
             dividers.push(x);
