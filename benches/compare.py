@@ -41,10 +41,15 @@ def text_on(box: list[int], blocks: list[Block]) -> str:
 
 
 def accuracy(truths: list[dict[str, Any]], readings: list[list[Block]]) -> str:
-    pairs = [(comparable(line["text"]), text_on(line["box"], blocks)) for truth, blocks in zip(truths, readings, strict=True) for line in truth.get("lines", [])]
+    pairs = [
+        (comparable(line["text"]), text_on(line["box"], blocks))
+        for truth, blocks in zip(truths, readings, strict=True)
+        for line in truth.get("lines", [])
+    ]
     exact = sum(wanted in read for wanted, read in pairs)
     found = sum(run.size for wanted, read in pairs for run in difflib.SequenceMatcher(None, wanted, read, False).get_matching_blocks())
-    return f"{exact / len(pairs):.1%} of {len(pairs)} lines exact, {1 - found / sum(len(wanted) for wanted, _ in pairs):.2%} of characters missed"
+    missed = 1 - found / sum(len(wanted) for wanted, _ in pairs)
+    return f"{exact / len(pairs):.1%} of {len(pairs)} lines exact, {missed:.2%} of characters missed"
 
 
 def calibration(truths: list[dict[str, Any]], readings: list[list[Block]]) -> str:

@@ -14,10 +14,20 @@ from glyphs import Mark, Pen, Plane
 from texts import Writer
 
 KINDS = {
-    "code": 15, "tokens": 11, "english": 15, "number": 7, "fine_print": 11, "chinese": 32, "signs": 3.5, "caption": 2.5,
+    "code": 15, "tokens": 11, "english": 15, "number": 7, "fine_print": 11, "chinese": 32, "signs": 3.5, "caption": 4.5,
     "lone": 2.5, "lone_han": 2.5, "rule": 1.2, "icon": 3.5, "foreign": 2, "box": 0.9,
 }  # fmt: skip
-MONO_SHARE = {"code": 0.85, "tokens": 0.65, "box": 1.0, "rule": 0.9, "lone": 0.6, "number": 0.3, "english": 0.15, "fine_print": 0.02, "chinese": 0.1}
+MONO_SHARE = {
+    "code": 0.85,
+    "tokens": 0.65,
+    "box": 1.0,
+    "rule": 0.9,
+    "lone": 0.6,
+    "number": 0.3,
+    "english": 0.15,
+    "fine_print": 0.02,
+    "chinese": 0.1,
+}
 WIDE_RUN = re.compile(f"([\u4e00-\u9fff{alphabet.FULL_WIDTH}]+)")
 
 
@@ -47,10 +57,14 @@ class Composer:
             return writer.table_cell()
         if kind == "number":
             return " ".join(writer.number() for _ in range(rng.choice([1, 1, 1, 2, 3])))
+        if kind == "caption" and rng.random() < 0.15:
+            return writer.chinese(max(2, length // 3))
         if kind == "caption":
             return (writer.english(length) if rng.random() < 0.75 else writer.tokens(length)).upper()[:22].strip()
         if kind == "lone":
-            return rng.choice([writer.some(alphabet.ASCII[1:], 1, 2), writer.some("{}[]()|;,-^+", 1, 3), '"""', writer.some("0123456789", 1, 1)])
+            return rng.choice(
+                [writer.some(alphabet.ASCII[1:], 1, 2), writer.some("{}[]()|;,-^+", 1, 3), '"""', writer.some("0123456789", 1, 1)]
+            )
         write = {"code": writer.code, "tokens": writer.tokens, "signs": writer.signs, "box": writer.box_drawing, "rule": writer.underlining}
         return write.get(kind, writer.english)(length)
 
@@ -72,7 +86,7 @@ class Composer:
         whole_pixels = hinting in modes[2:] or (hinting == glyphs.LIGHT_HINTING and rng.random() < 0.5)
         tracking = rng.choices([0, rng.uniform(-0.03, 0.04), rng.uniform(0.04, 0.12)], [75, 22, 3])[0]
         if kind == "caption":
-            tracking = rng.uniform(-0.04, 0.2) if rng.random() < 0.6 else 0
+            tracking = rng.uniform(-0.04, rng.choice([0.03, 0.25])) if rng.random() < 0.6 else 0
         ink = np.zeros((int(size * 2.2) + 8, int(size * (length * 1.15 + 10))), np.float32)
         slant = 0.2 if rng.random() < 0.02 else 0.0
         return Pen(ink, size + rng.random(), int(size * 1.45) + 4, hinting, whole_pixels, tracking, slant, rng.random() < 0.5)
@@ -140,11 +154,16 @@ class Composer:
 
     def write_text(self, pen: Pen, text: str, kind: str, size: float) -> bool:
         rng, fonts = self.rng, self.fonts
-        mono, bold, italic = rng.random() < MONO_SHARE.get(kind, 0.1), rng.random() < (0.8 if kind == "caption" else 0.17), rng.random() < 0.07
+        mono, bold, italic = (
+            rng.random() < MONO_SHARE.get(kind, 0.1),
+            rng.random() < (0.8 if kind == "caption" else 0.17),
+            rng.random() < 0.07,
+        )
         bold &= pen.hinting != glyphs.BLACK_AND_WHITE
         han_family = fonts.family("han")
         own_latin = not mono and rng.random() < (0.5 if kind == "chinese" else 0.06)
-        family = han_family if own_latin else fonts.family("mono" if mono else "sans")
+        latin_role = "mono" if mono else "poster" if kind == "caption" and rng.random() < 0.45 else "sans"
+        family = han_family if own_latin else fonts.family(latin_role)
         line_font, han_font = fonts.face(family, bold, italic), fonts.face(han_family, bold)
         spans = self.spans(text, kind)
         for span in spans:

@@ -79,9 +79,9 @@ def soften(ink: Plane, size: float, rng: random.Random) -> Plane:
     return np.asarray(out, np.float32)
 
 
-def add_background(ink: Plane, size: float, rng: random.Random, noise: np.random.Generator) -> Plane:
+def add_background(ink: Plane, size: float, is_caption: bool, rng: random.Random, noise: np.random.Generator) -> Plane:
     chance, width = rng.random(), ink.shape[1]
-    if chance < 0.02 and size > 15:
+    if chance < (0.3 if is_caption else 0.015) and size > 15:
         outline = cv2.dilate(ink, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (rng.choice([3, 5]),) * 2))
         photo = np.clip(texture(noise, ink.shape, size * rng.uniform(0.2, 2)) * rng.uniform(0.05, 0.35), -0.9, 0.8)
         return np.asarray((photo * (1 - outline) - rng.uniform(0, 1) * outline) * (1 - ink) + ink, np.float32)
@@ -109,10 +109,21 @@ def compress(plane: Plane, rng: random.Random, noise: np.random.Generator) -> Pl
     return (np.asarray(cv2.imdecode(packed, cv2.IMREAD_GRAYSCALE), np.float32) - floor) / contrast
 
 
+def stretch(line: Drawn, scale: float, rng: random.Random) -> float:
+    """How much wider than high the line is scaled. The product narrows lines that keep to a grid (`src/ocr/builtin/squeeze.rs`)."""
+    is_latin = all(ord(mark.character) < 0x2E80 for mark in line.marks)
+    if len(line.marks) >= 7 and is_latin and line.marks[-1].font.mono and rng.random() < 0.7:
+        pitch = float(np.median([mark.advance for mark in line.marks]))
+        return min(max(rng.uniform(9, 10.4) / (pitch * scale), 0.68), 1.1)
+    if line.size >= 10 and rng.random() < (0.06 if is_latin else 0.01):
+        return rng.uniform(0.72, 0.95)
+    return rng.uniform(0.94, 1.16)
+
+
 def degrade(line: Drawn, rng: random.Random, noise: np.random.Generator) -> tuple[Plane, list[float]] | None:
     """The scaled crop, and each mark's centre in it."""
     decorate(line, rng)
-    if line.kind == "caption" and rng.random() < 0.5:  # as heavy as poster type
+    if line.kind == "caption" and line.marks[0].character.isascii() and rng.random() < 0.35:  # as heavy as poster type
         line.ink = np.asarray(cv2.dilate(line.ink, np.ones((rng.randint(1, 3), rng.randint(2, 3)), np.uint8)), np.float32)
     line.ink = soften(line.ink, line.size, rng)
     box = ink_box(line, rng)
@@ -129,9 +140,10 @@ def degrade(line: Drawn, rng: random.Random, noise: np.random.Generator) -> tupl
     elif rng.random() < 0.04:  # the tips of a neighbouring line
         rows, source = (top, line.baseline + 1) if rng.random() < 0.5 else (bottom - 1, top + 1)
         line.ink[rows] = np.maximum(line.ink[rows], np.roll(line.ink[source], rng.randint(5, 60)))
-    is_clean = line.kind == "fine_print" and rng.random() < 0.7
-    plane = line.ink if is_clean else compress(add_background(line.ink, line.size, rng, noise), rng, noise)
-    scale = HEIGHT / (bottom - top) * rng.uniform(0.94, 1.16)
+    plane = line.ink
+    if line.kind != "fine_print" or rng.random() < 0.3:
+        plane = compress(add_background(plane, line.size, line.kind == "caption", rng, noise), rng, noise)
+    scale = HEIGHT / (bottom - top) * stretch(line, HEIGHT / (bottom - top), rng)
     left, right = max(0, left - 1), min(plane.shape[1], right + 1)
     width = max(2, round((right - left) * scale))
     crop = np.asarray(Image.fromarray(plane[top:bottom, left:right]).resize((width, HEIGHT), Image.Resampling.BILINEAR))

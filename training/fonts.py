@@ -51,7 +51,7 @@ class Font:
 
 @dataclass
 class Catalogue:
-    """Faces by role ("sans", "mono", "han" or a foreign script) and family; icons as (face, glyph) pairs."""
+    """Faces by role ("sans", "mono", "han", "poster" or a foreign script) and family; icons as (face, glyph) pairs."""
 
     roles: dict[str, dict[str, list[Font]]]
     icons: list[tuple[Font, int]]
@@ -90,6 +90,8 @@ def roles_of(font: Font, face: freetype.Face) -> list[str]:
     other_script = font.family.startswith("Noto") and font.family not in {"Noto Sans", "Noto Serif", "Noto Sans Mono", "Noto Mono"}
     if draws("aZ0{@") and not other_script:
         roles.append("mono" if font.mono else "sans")
+    if font.family in SOURCES["poster"]:
+        roles.append("poster")
     return roles
 
 

@@ -119,7 +119,8 @@ class Writer:
             f"{value:.0f}", f"{value:.0f}", f"{value:,.{rng.choice([0, 0, 2])}f}", f"{value:,.0f}".replace(",", " "), small, small,
             f"{rng.choice(['', '', '+', '-'])}{small}%", f"-{small}", f"{rng.choice('$$¥€£')}{value:,.2f}", f"{small} ± {other}",
             f"{small} ({other}{rng.choice(['', '%'])})", f"({small}{rng.choice(['-', '–', ', '])}{other})", day[:4],
-            f"{rng.choice('<>≤≥=')}{rng.choice(['', ' '])}{small}", f"{small}{rng.choice(['*', '**', '†', '‡', '°', 'k', 'M', ' MB', ' µm', 'ms'])}",
+            f"{rng.choice('<>≤≥=')}{rng.choice(['', ' '])}{small}",
+            f"{small}{rng.choice(['*', '**', '†', '‡', '°', 'k', 'M', ' MB', ' µm', 'ms'])}",
             f"{day}{day[4]}{rng.randint(1, 31):02}", f"{rng.randint(0, 23):02}:{rng.randint(0, 59):02}", str(rng.randint(0, 12)),
             f"{self.some(string.ascii_uppercase, 1, 3)}{rng.choice(['-', '', ' '])}{value:.0f}", f"'{day[2:4]}",
         ]  # fmt: skip
@@ -186,7 +187,9 @@ class Writer:
         if rng.random() < 0.12:
             words = line.split(" ")
             at = rng.randrange(len(words))
-            words[at] = rng.choice(["{}...", "{};", "{}:", "{},", "{}().", "({})", '"{}"', "'{}'", "{}/{}", "{} I", "{} If", "{} It", "{} -"]).format(words[at], self.word())
+            words[at] = rng.choice(
+                ["{}...", "{};", "{}:", "{},", "{}().", "({})", '"{}"', "'{}'", "{}/{}", "{} I", "{} If", "{} It", "{} -"]
+            ).format(words[at], self.word())
             line = " ".join(words)
         return line.replace("'", "’") if rng.random() < 0.3 else line
 
@@ -200,13 +203,19 @@ class Writer:
             elif kind < 0.5:
                 parts.append(rng.choice(["“{}”", "‘{}’", "{} —", "{} –", "{}…", "• {}", "{} ·"]).format(word))
             else:
-                parts.append(rng.choice(rng.choice([alphabet.SIGNS, "→→→←↑↓✓✓✗±≤≥×°€£¥©µ—"])) + rng.choice(["", " "]) + rng.choice([word, self.number(), ""]))
+                parts.append(
+                    rng.choice(rng.choice([alphabet.SIGNS, "→→→←↑↓✓✓✗±≤≥×°€£¥©µ—"]))
+                    + rng.choice(["", " "])
+                    + rng.choice([word, self.number(), ""])
+                )
         return " ".join(parts).strip()
 
     def underlining(self, length: int) -> str:
         """What compilers and Markdown draw with punctuation."""
         rng = self.rng
-        run = rng.choice(["^" * length, "^" + "~" * length, "~" * (length // 2) + "^" * (length // 3), "^~", rng.choice("-=_*.#~") * length])
+        run = rng.choice(
+            ["^" * length, "^" + "~" * length, "~" * (length // 2) + "^" * (length // 3), "^~", rng.choice("-=_*.#~") * length]
+        )
         return rng.choice(["", "", "", "| ", "# "]) + run[:22] + rng.choice(["", "", " " + self.word()])
 
     def box_drawing(self, length: int) -> str:

@@ -30,7 +30,9 @@ THEMES = [
 ]
 SUBSTITUTE_FONTS = """(families) => {
   const used = [...document.querySelectorAll("body, body *")].map((element) => [element, getComputedStyle(element).fontFamily]);
-  for (const [element, names] of used) element.style.fontFamily = names.replace(/"?([^", ][^",]*)"?/g, (all, name) => families[name] ? `"${families[name]}"` : all);
+  for (const [element, names] of used) {
+    element.style.fontFamily = names.replace(/"?([^", ][^",]*)"?/g, (all, name) => families[name] ? `"${families[name]}"` : all);
+  }
 }"""
 BOX_KEYS = ("panes", "pictures")
 
@@ -81,7 +83,7 @@ def render(page: Page, source: Path, families: dict[str, str], target: Path, sca
     page.goto(source.as_uri())
     page.evaluate(SUBSTITUTE_FONTS, families)
     truth = page.evaluate((CORPUS / "truth.js").read_text(encoding="utf-8"))
-    page.set_viewport_size(dict(zip(("width", "height"), truth["size"], strict=True)))
+    page.set_viewport_size({"width": truth["size"][0], "height": truth["size"][1]})
     Image.open(io.BytesIO(page.screenshot())).convert("RGB").save(target, quality=80)
     return {**scaled(truth, scale), "image": target.name, "scene": source.stem}
 
@@ -99,13 +101,16 @@ def main() -> None:
     with sync_playwright() as playwright:
         chromium = shutil.which("chromium") or sys.exit("chromium is not on PATH")
         browser = playwright.chromium.launch(executable_path=chromium, args=["--force-color-profile=srgb"])
-        for index, source in enumerate([*pages, *["code", "terminal", "english", "chinese"] * 6]):
+        sources: list[Path | str] = [*pages, *["code", "terminal", "english", "chinese"] * 6]
+        for index, source in enumerate(sources):
             if isinstance(source, str):
                 kind, source = source, folder / f"{source}-text.html"
                 source.write_text(text_page(kind, writer, rng), encoding="utf-8")
             scale, extension = rng.choice([1, 1, 1, 1.25, 1.5, 2]), rng.choice(["png", "png", "png", "jpg"])
             page = browser.new_page(device_scale_factor=scale)
-            records.append(render(page, source, substitutes(held_out, rng), folder / "images" / f"{index:02}-{source.stem}.{extension}", scale))
+            records.append(
+                render(page, source, substitutes(held_out, rng), folder / "images" / f"{index:02}-{source.stem}.{extension}", scale)
+            )
             page.close()
     (folder / "truth.jsonl").write_text("".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records), encoding="utf-8")
 

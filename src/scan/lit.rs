@@ -44,3 +44,21 @@ pub(super) fn find(pixels: &RgbImage) -> Option<Panel> {
         outside,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::segment::tests::painted;
+
+    #[test]
+    fn a_white_box_over_dim_stripes_is_found_only_while_the_page_is_dim() {
+        let dialog = Rect::new(45, 120, 180, 230);
+        let over = |paper: [u8; 3]| {
+            let stripes = (0..9).map(|row| (Rect::new(20, 30 + 55 * row, 230, 33), [44, 69, 110]));
+            let boxes: Vec<_> =
+                [(Rect::new(0, 0, 270, 540), paper)].into_iter().chain(stripes).chain([(dialog, [255; 3])]).collect();
+            find(&painted(270, 540, &boxes)).map(|panel| panel.rect)
+        };
+        assert_eq!((over([122; 3]), over([240; 3])), (Some(dialog), None));
+    }
+}

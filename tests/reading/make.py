@@ -18,6 +18,11 @@ i { position: absolute }
 td { border: 1px solid #888; padding: 1px 3px }
 """
 PROSE = "The harbour was closed for most of the winter, and the ferry ran only on calm days. "
+CELL = '<td style="border-width: 0 1px; border-color: #ccc; padding: 4px 22px; {}">{}'
+ROWS = "".join(
+    "<tr>" + CELL.format("width: 220px", name) + "".join(CELL.format("", cell) for cell in cells)
+    for name, *cells in map(str.split, ["Name CPU Memory Disk", "Browser 4% 812 0.1", "Editor 2% 305 0.4", "Shell 0% 12 0.0"])
+)
 
 SCENES = {
     "marks-in-code": """<pre>error: cannot find value `total`
@@ -37,10 +42,13 @@ SCENES = {
     "diff": """<pre>  let total = 0;
 <div style="background: #4b1818">- let limit = 10;</div><div style="background: #16401c">+ let limit = 20;</div>  return total;</pre>""",
     "styles": f"""<h1 style="font-size: 26px; line-height: 44px">Release notes</h1><p>{PROSE}</p><p><s>Old price was higher</s></p>
-<p><u>Read the manual</u></p><p style="color: #aaa">Not available yet</p><p>The build <span style="color: #d11">failed</span> on Monday morning</p>""",
-    "selection": """<div style="width: 220px"><p style="padding: 3px 12px">Inbox</p><p style="padding: 3px 12px; background: #cfe3ff">Drafts</p>
+<p><u>Read the manual</u></p><p style="color: #aaa">Not available yet</p>
+<p>The build <span style="color: #d11">failed</span> on Monday morning</p>""",
+    "selection": """<div style="width: 220px"><p style="padding: 3px 12px">Inbox</p>
+<p style="padding: 3px 12px; background: #cfe3ff">Drafts</p>
 <p style="padding: 3px 12px">Archive</p><p style="padding: 3px 12px">Deleted items</p></div>""",
-    "drawn-on": """<p style="line-height: 44px; width: 380px; padding-left: 16px">General<br>Privacy settings<br>Updates<br>About this device</p>
+    "drawn-on": """<p style="line-height: 44px; width: 380px; padding-left: 16px">
+General<br>Privacy settings<br>Updates<br>About this device</p>
 <i style="left: 20px; top: 64px; width: 150px; height: 36px; border: 3px solid #f00"></i>
 <svg style="position: absolute; left: 165px; top: 120px" width="140" height="70">
 <path d="M130 10 L20 46" stroke="#f00" stroke-width="4"/><path d="M4 51 L22 35 L28 54 Z" fill="#f00"/></svg>""",
@@ -51,12 +59,33 @@ Could not save the file<br>The disk is full</i>""",
 <div style="width: 420px">{PROSE * 3}</div></div>""",
     "tight-cells": """<table style="border-collapse: collapse; margin: 8px"><tr><td>Name<td>Mask<td>Hosts<tr><td>Office<td>255.0.0.0<td>16
 <tr><td>Laboratory<td>255.255.0.0<td>256</table>""",
-    "turned": f"""<div style="width: 620px; height: 220px">{PROSE}<i style="left: -30px; top: 140px; rotate: -90deg; font-style: normal">Revenue per month</i>
+    "turned": f"""<div style="width: 620px; height: 220px">{PROSE}
+<i style="left: -30px; top: 140px; rotate: -90deg; font-style: normal">Revenue per month</i>
 <i style="left: 160px; top: 130px; rotate: -45deg; font-style: normal">United Kingdom</i></div>""",
     "tilted": """<p style="rotate: 2deg; padding: 20px; font-size: 22px">Your device ran into a problem and needs to restart</p>""",
-    "coverage": """<p>Café à Zürich: 25 € or £21 → done ✓</p><p>繁體中文的軟體設定與網路連線</p><p>温度（±2）、湿度；“正常”。</p>
-<pre>├── source
+    "coverage": """<p>Café à Zürich: 25 € or £21 → done ✓</p><p>繁體中文的軟體設定與網路連線</p><p>温度（±2）、湿度；“正常”。</p>""",
+    "tree": """<pre style="line-height: 16px">project
+├── source
+│   ├── engine.rs
+│   └── input
+│       └── decode.rs
 └── tests</pre>""",
+    "traceback": """<pre style="line-height: 14px">Traceback (most recent call last):
+    return _default_decoder.decode(text)
+           ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+ValueError: nothing to decode</pre>""",
+    "shown-spaces": """<pre>function main() {{
+{0}{0}{0}{0}const{0}total{0}={0}items.length;
+}}</pre>""".format('<span style="color: #4a4a4a">·</span>'),
+    "bevelled-button": """<div style="background: #f0f0f0; padding: 20px; margin: -16px">The disk is full<p style="margin-top: 14px;
+width: 96px; text-align: center; border: 2px solid; border-color: #fff #696969 #696969 #fff; outline: 1px solid #555">Retry</p></div>""",
+    "drawn-under": """<p>The module could not be found on this computer</p>
+<i style="left: 100px; top: 35px; width: 135px; height: 3px; background: #f30"></i>""",
+    "sidebar-and-table": f"""<div style="display: flex; margin: -16px"><div style="width: 200px; padding: 16px; background: #f0f0f0;
+line-height: 41px">Processes<br>Services<br>Details</div><table style="border-collapse: collapse">{ROWS}</table></div>""",
+    "secrets": """<pre>export API_KEY=sk-Zq81LmT4xVb7Rk2WcN9dYh3P
+git checkout 3f9a1c7e5b2d48f0a6c1e9b7d3f5a2c8e4b6d0f1
+psql postgres://app:Tr4ck9Lemon@db.internal/shop</pre>""",
     "scripts": """<p>Plain English stays</p><p>これはテストのメッセージです</p><p>파일을 저장할 수 없습니다</p>
 <p style="font-family: DejaVu Sans">Не удалось сохранить файл</p><p style="font-family: DejaVu Sans">تعذر حفظ الملف على القرص</p>""",
 }

@@ -2,8 +2,8 @@
 
 use image_evidence::{
     Evidence,
-    evidence::{AnnotationKind, Mark, RegionKind, UnreadReason},
-    image::{DynamicImage, RgbImage},
+    evidence::{AnnotationKind, ControlKind, Mark, RegionKind, UnreadReason},
+    image::{self, DynamicImage, RgbImage},
 };
 
 use crate::{ENGINE, block, read};
@@ -104,7 +104,7 @@ fn sideways_slanted_and_tilted_text_is_read() {
 #[test]
 fn accents_signs_and_traditional_characters_are_read() {
     let text = scene("coverage").ocr.full_text;
-    for part in ["Café à Zürich", "25 € or £21 →", "繁體中文的軟體設定與網路連線", "±2", "、湿度；“正常”。", "├──"]
+    for part in ["Café à Zürich", "25 € or £21 →", "繁體中文的軟體設定與網路連線", "±2", "、湿度；“正常”。"]
     {
         assert!(text.contains(part), "{part:?} is not in:\n{text}");
     }
@@ -118,6 +118,64 @@ fn other_scripts_are_unread_and_give_no_text() {
         evidence.unread.iter().map(|unread| unread.reason).collect::<Vec<_>>(),
         [UnreadReason::UnknownScript; 4]
     );
+}
+
+#[test]
+fn a_tree_keeps_its_branches() {
+    let expected = "project\n├── source\n│   ├── engine.rs\n│   └── input\n│       └── decode.rs\n└── tests";
+    assert_eq!(scene("tree").code[0].text, expected);
+}
+
+#[test]
+fn underscores_survive_the_carets_that_touch_them() {
+    assert_eq!(scene("traceback").code[0].text.lines().nth(1), Some("    return _default_decoder.decode(text)"));
+}
+
+#[test]
+fn the_dots_that_show_spaces_are_spaces() {
+    assert_eq!(scene("shown-spaces").code[0].text, "function main() {\n    const total = items.length;\n}");
+}
+
+#[test]
+fn a_bevelled_button_is_a_button() {
+    let controls = scene("bevelled-button").controls;
+    assert_eq!(
+        controls.iter().map(|control| (control.kind, control.label.as_deref())).collect::<Vec<_>>(),
+        [(ControlKind::Button, Some("Retry"))]
+    );
+}
+
+#[test]
+fn a_line_drawn_under_text_does_not_colour_it() {
+    let evidence = scene("drawn-under");
+    let line = block(&evidence, "The module could not be found");
+    assert!(line.color.chroma() < 30, "{line:?}");
+    assert_eq!(line.spans.iter().map(|span| span.mark).collect::<Vec<_>>(), [Some(Mark::Underline)]);
+}
+
+#[test]
+fn a_sidebar_is_no_column_of_the_table_beside_it() {
+    let rows = &scene("sidebar-and-table").tables[0].rows;
+    assert_eq!(
+        (rows.len(), rows[0].join(" "), rows[3].join(" ")),
+        (4, "Name CPU Memory Disk".into(), "Shell 0% 12 0.0".into())
+    );
+}
+
+#[test]
+fn a_page_on_its_side_reads_as_it_does_upright() {
+    let upright = image::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/reading/images/selection.png")).unwrap();
+    for turned in [upright.rotate90(), upright.rotate180(), upright.rotate270()] {
+        assert_eq!(ENGINE.read_image(turned).unwrap().ocr.full_text, "Inbox\nDrafts\nArchive\nDeleted items");
+    }
+}
+
+#[test]
+fn secrets_that_were_read_from_pixels_are_in_no_field() {
+    let evidence = scene("secrets");
+    let json = serde_json::to_string(&evidence).unwrap();
+    assert!(!json.contains("xVb7") && !json.contains("Lemon") && json.contains("3f9a1c7e5b2d48f0"), "{json}");
+    assert_eq!(evidence.masked, 2);
 }
 
 #[test]

@@ -119,9 +119,24 @@ fn settle_lone_stroke(group: &Group, letters: &mut [Letter], body_height: i32) {
     }
 }
 
+/// Likewise, a lone letter that has one shape in both cases is a capital if it is nearly as tall as a line.
+fn settle_lone_case(group: &Group, letters: &mut [Letter], body_height: i32) {
+    if let [letter] = letters
+        && "cosuvwxzCOSUVWXZ".contains(letter.character)
+        && (0.3..0.9).contains(&letter.confidence)
+        && 2 * group.rect.height <= 3 * body_height
+    {
+        let is_tall = 10 * group.rect.height >= 7 * body_height;
+        letter.character =
+            if is_tall { letter.character.to_ascii_uppercase() } else { letter.character.to_ascii_lowercase() };
+        letter.confidence = (1.6 * letter.confidence).min(0.9);
+    }
+}
+
 /// What `letters` say about `group`.
 pub(super) fn interpret(pixels: &RgbImage, group: &Group, mut letters: Vec<Letter>, body_height: i32) -> Reading {
     settle_lone_stroke(group, &mut letters, body_height);
+    settle_lone_case(group, &mut letters, body_height);
     tidy(&mut letters, group.rect.height);
     let mut reading = Reading::default();
     let is_large = |rect: Rect| 3 * rect.width.min(rect.height) >= 2 * body_height;
@@ -132,6 +147,7 @@ pub(super) fn interpret(pixels: &RgbImage, group: &Group, mut letters: Vec<Lette
     }
     let (mut start, reach) = (0, 0.85 * group.rect.height.max(body_height) as f32);
     let runs: Vec<&[Letter]> = letters.chunk_by(|a, b| a.character != ICON && b.character != ICON).collect();
+    let is_only_run = runs.len() == 1;
     for run in runs {
         let end = start + run.len();
         // A run reaches to the space, or else halfway to the icon, on each side.
@@ -154,6 +170,10 @@ pub(super) fn interpret(pixels: &RgbImage, group: &Group, mut letters: Vec<Lette
         match reason {
             None => reading.blocks.extend(block(pixels, group, run, rect)),
             Some(UnreadReason::Icon) if !is_large(rect) => {}
+            // The network does not count every letter of a script that it cannot read.
+            Some(reason @ UnreadReason::UnknownScript) if is_only_run => {
+                reading.unread.push(Unread { rect: group.rect, reason })
+            }
             Some(reason) => reading.unread.push(Unread { rect, reason }),
         }
     }

@@ -5,6 +5,7 @@ use image::RgbImage;
 
 use super::{
     backdrop::{Stretch, stretches},
+    squeeze,
     tilt::Tilt,
 };
 use crate::{
@@ -18,6 +19,9 @@ pub(super) const FRAME: usize = 4;
 const SIDE_PADDING: usize = 4;
 /// Lines are widened a little, which gives thin letters such as `ll` and `...` a blank step between them.
 const STRETCH: f32 = 1.06;
+/// Monospaced lines are narrowed to this many pixels a character, but by no more than `LEAST_STRETCH`.
+const PITCH: f32 = 9.7;
+const LEAST_STRETCH: f32 = 0.72;
 /// A stretch with less contrast, of 255, may hold only noise, so it is not brought up to full strength.
 const FAINTEST_INK: f32 = 90.0;
 
@@ -97,7 +101,10 @@ impl Crop {
                 flattened[y * columns..].iter_mut().zip(row).for_each(|(out, value)| *out += weight * value);
             }
         });
-        let inner = ((columns * HEIGHT) as f32 * STRETCH / height as f32).round().max(2.0) as usize;
+        let scale = HEIGHT as f32 / height as f32;
+        let stretch = squeeze::pitch(plane, columns)
+            .map_or(STRETCH, |pitch| (PITCH / (pitch * scale)).clamp(LEAST_STRETCH, STRETCH));
+        let inner = (columns as f32 * scale * stretch).round().max(2.0) as usize;
         let width = (inner + 2 * SIDE_PADDING).next_multiple_of(FRAME);
         let (mut values, mut contrast) = (vec![0.0; HEIGHT * width], 1.0f32);
         taps(columns, inner, |x, first, weights| {

@@ -8,7 +8,7 @@ use crate::{
     Error,
     evidence::{Rect, UnreadReason},
     ocr::Reading,
-    segment::{Grid, Segments, sample::has_plain_background},
+    segment::{Segments, sample::has_plain_background},
 };
 
 /// Lines read at a time, which bounds the memory that a dense page takes.
@@ -89,10 +89,11 @@ pub(super) fn read(
         contest::merge(&mut reading, retried.blocks);
         failed = failed_again;
     }
-    let read = Grid::new(reading.blocks.iter().filter(|block| block.confidence > 0.3).map(|block| block.rect));
-    let on_plain_ground = |(_, rect): &(Group, Rect)| has_plain_background(pixels, *rect);
-    let remainders = first_failures.iter().flat_map(|group| finder.remainder(group, &read)).filter(on_plain_ground);
-    let mut found = read_groups(network, pixels, remainders.collect(), &finder)?.0.blocks;
+    let lines: Vec<Rect> =
+        reading.blocks.iter().filter(|block| block.confidence > 0.3).map(|block| block.rect).collect();
+    let mut remainders = finder.remainders(&first_failures, &lines);
+    remainders.retain(|(_, rect)| has_plain_background(pixels, *rect));
+    let mut found = read_groups(network, pixels, remainders, &finder)?.0.blocks;
     found.retain(|block| {
         contest::is_sure(block) || block.confidence > 0.97 && block.text.parse::<u32>().is_ok_and(|number| number > 0)
     });

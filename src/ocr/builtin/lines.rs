@@ -131,13 +131,35 @@ impl<'a> Finder<'a> {
         groups.into_iter().map(Group::with_box).collect()
     }
 
-    /// The words and single glyphs of a group that lie outside the text that has been `read`.
-    pub fn remainder(&self, group: &Group, read: &Grid) -> Vec<(Group, Rect)> {
-        let is_unread = |blob: &Blob| !read.rects_touching(blob.rect).any(|text| blob.rect.share_inside(text) > 0.5);
+    /// What may still be read of the `failed` groups, beside the `lines` that were: their words and single glyphs, and
+    /// lines whose first or last character they took.
+    pub fn remainders(&self, failed: &[Group], lines: &[Rect]) -> Vec<(Group, Rect)> {
+        let read = Grid::new(lines.iter().copied());
+        let is_loose = |blob: &Blob| !read.rects_touching(blob.rect).any(|text| blob.rect.share_inside(text) > 0.5);
+        let loose_in = |group: &Group| group.blobs.iter().copied().filter(is_loose).collect::<Vec<_>>();
         let sizes = (self.body_height * 2 / 3).max(7)..=2 * self.body_height;
-        let rest = group.blobs.iter().copied().filter(|blob| blob.rect.height <= *sizes.end()).filter(is_unread);
-        let words = self.words(rest.collect()).into_iter();
-        words.filter(|word| sizes.contains(&word.rect.height) && word.rect != group.rect).map(Group::with_box).collect()
+        let words = failed.iter().flat_map(|group| {
+            let mut blobs = loose_in(group);
+            blobs.retain(|blob| blob.rect.height <= *sizes.end());
+            self.words(blobs).into_iter().filter(|word| sizes.contains(&word.rect.height) && word.rect != group.rect)
+        });
+        // A group that is about as high as the line has been read fairly, as an icon or as nothing.
+        let loose: Vec<(Blob, i32)> =
+            failed.iter().flat_map(|group| loose_in(group).into_iter().map(|blob| (blob, group.rect.height))).collect();
+        let near = Grid::new(loose.iter().map(|(blob, _)| blob.rect));
+        let lengthened = lines.iter().filter(|line| line.width >= 3 * line.height).filter_map(|&line| {
+            let reach = line.grown(line.height * 13 / 10, line.height / 6);
+            let is_taken = |&(blob, host): &(Blob, i32)| {
+                (2 * host > 3 * line.height || 2 * host < line.height) && reach.contains(blob.rect)
+            };
+            let mut ends = Group::of(
+                near.touching(reach).map(|index| loose[index]).filter(is_taken).map(|(blob, _)| blob).collect(),
+            );
+            let is_glyph = 2 * ends.rect.height > line.height && -3 * ends.rect.overlap_x(line) < line.height;
+            ends.blobs.push(Blob { rect: line, ..*ends.blobs.first().filter(|_| is_glyph)? });
+            Some(Group::of(ends.blobs))
+        });
+        words.chain(lengthened).map(Group::with_box).collect()
     }
 
     /// A low group's own box, in case it is small print and not a row of marks.

@@ -18,6 +18,7 @@ mod pairs;
 mod pitch;
 mod rows;
 mod spelling;
+mod squeeze;
 mod stencil;
 mod tidy;
 mod tilt;

@@ -132,11 +132,51 @@ fn spread_foreign(letters: &mut [Letter]) {
 
 pub(super) fn tidy(letters: &mut Vec<Letter>, line_height: i32) {
     drop_echoes(letters, line_height);
-    spread_foreign(letters);
     join_dashes(letters);
     narrow_punctuation(letters);
     match_capitals(letters);
     capitalise_triple_l(letters);
     close_tracking(letters);
     mark_end_icons(letters);
+    spread_foreign(letters);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Tidies proportional letters that stand `step` pixels apart in a line 20 px high. A `?` doubts the one before it.
+    fn tidied(text: &str, step: f32) -> String {
+        let mut letters: Vec<Letter> = Vec::new();
+        for character in text.chars() {
+            match letters.last_mut() {
+                Some(last) if character == '?' => last.confidence = 0.6,
+                _ => letters.push(Letter {
+                    character,
+                    x: step * letters.len() as f32,
+                    confidence: 1.0,
+                    monospaced: false,
+                    bold: false,
+                }),
+            }
+        }
+        tidy(&mut letters, 20);
+        letters.iter().map(|letter| letter.character).collect()
+    }
+
+    #[test]
+    fn what_the_whole_line_shows_is_corrected() {
+        let cases = [
+            ("lang.lllegalState", 9.0, "lang.IllegalState"),
+            ("one -→ two ─ three", 9.0, "one → two — three"),
+            ("田? Processes", 9.0, "\u{FFFC} Processes"),
+            ("| Next page", 9.0, "\u{FFFC} Next page"),
+            ("2018 年 8 月首发 日?", 20.0, "2018 年 8 月首发 日"),
+            ("中中心", 6.0, "中心"),
+            ("谢谢", 20.0, "谢谢"),
+        ];
+        for (read, step, expected) in cases {
+            assert_eq!(tidied(read, step), expected);
+        }
+    }
 }

@@ -134,11 +134,12 @@ pub(super) fn find(pixels: &RgbImage, block: &Block) -> Vec<Span> {
             let is_rule = columns.start == area.x && columns.end == area.right() && y > rect.bottom()
                 || columns.end == area.right() && runs_on(area.right())
                 || columns.start == area.x && runs_on(area.x - (0.6 * size) as i32);
-            if std::env::var_os("DBG_S").is_some() {
-                eprintln!("{} {y} {columns:?} {above} {below} {steady} {lowest_letters}", block.text);
-            }
             let mark = match y < lowest_letters + 1 {
-                true if above.max(below) < 0.85 && above.min(below) > 0.12 => Mark::Strikethrough,
+                true if above.max(below) < 0.85
+                    && above.max(band.coverage(&columns, y - 2, solid)).min(below) > 0.12 =>
+                {
+                    Mark::Strikethrough
+                }
                 false if below < 0.15 && above < 0.75 && !is_rule => Mark::Underline,
                 _ => continue,
             };

@@ -151,8 +151,16 @@ impl<'a> Cutter<'a> {
         }
         let columns = self.join_gutters(self.strips(area, Rect::transposed, least_percent));
         if columns.iter().filter(|column| column.rect.height < self.scene.ems(12.0)).count() >= 3 {
-            // The columns of a table.
-            return Vec::new();
+            // The columns of a table, which may have a sidebar of another colour to its left.
+            let (first, second) = (columns[0], columns[1]);
+            let is_sidebar = first.fill.difference(second.fill) >= 5
+                && first.rect.height.min(second.rect.height) >= self.scene.ems(10.0);
+            let rest = second.rect.union(columns[columns.len() - 1].rect);
+            return if is_sidebar {
+                vec![(first.rect.transposed(), false), (rest.transposed(), false)]
+            } else {
+                Vec::new()
+            };
         }
         columns.iter().map(|strip| (strip.rect.transposed(), false)).collect()
     }

@@ -48,15 +48,6 @@ pub(super) fn is_table(draft: &Draft, cells: &[Cell]) -> bool {
     let phrases = || draft.entries.iter().map(|entry| &entry.phrase);
     let body: usize = columns.iter().map(Vec::len).sum();
     let tidy: f32 = columns.iter().map(|column| tidiness(column, draft.em) * column.len() as f32).sum();
-    if std::env::var_os("DBG_S").is_some() {
-        eprintln!(
-            "T {} rows {row_count} full {full_rows} tidy {tidy}/{body} cols {} bands {} walls {}",
-            draft.area,
-            draft.column_count,
-            draft.band_count(),
-            has_walls(draft)
-        );
-    }
     if full_rows < 2
         || 2 * full_rows < row_count
         || tidy < 0.7 * body as f32
