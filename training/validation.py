@@ -14,6 +14,7 @@ from typing import Any
 from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
+import glyphs
 from fonts import FontPicker
 from paths import HERE
 from texts import Writer
@@ -53,7 +54,8 @@ def substitutes(fonts: FontPicker, rng: random.Random) -> dict[str, str]:
     # Only one Chinese family can be spared from training, so half of the pages keep Noto Sans.
     if rng.random() < 0.5:
         roles["Noto Sans CJK SC"] = "han"
-    return {name: fonts.family(role)[0].family for name, role in roles.items()}
+    # A file's own name for its family, which may hold its weight, is the one that the browser knows.
+    return {name: glyphs.load(fonts.face(fonts.family(role)))[0].family_name.decode() for name, role in roles.items()}
 
 
 def text_page(kind: str, writer: Writer, rng: random.Random) -> str:

@@ -13,7 +13,7 @@ pub(crate) fn name(color: Color) -> String {
     }
     let hue = match hue.into_positive_degrees() as u32 {
         15..50 if lightness < 0.36 || (saturation < 0.4 && lightness < 0.6) => return "brown".into(),
-        15..60 if lightness >= 0.7 && saturation < 0.6 => return "beige".into(),
+        15..65 if lightness >= 0.7 && saturation < 0.6 => return "beige".into(),
         42..70 if lightness < 0.36 => return "olive".into(),
         15..42 => "orange",
         42..70 => "yellow",

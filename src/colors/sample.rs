@@ -45,8 +45,14 @@ fn is_band(pixels: &RgbImage, x: u32, y: u32) -> bool {
     let at = |x: u32, y: u32| Color(pixels[(x.min(pixels.width() - 1), y.min(pixels.height() - 1))].0);
     let drifts = |other: Color| BAND_DRIFT.contains(&other.difference(at(x, y)));
     let lies_between = |before: Color, after: Color| before != after && drifts(before) && drifts(after);
-    lies_between(at(x.saturating_sub(BAND_REACH), y), at(x + BAND_REACH, y))
-        || lies_between(at(x, y.saturating_sub(BAND_REACH)), at(x, y + BAND_REACH))
+    // The first and last band have both of their neighbours on one side.
+    let sides = |place: u32, length: u32| match place.checked_sub(BAND_REACH) {
+        None => [place + BAND_REACH, place + 2 * BAND_REACH],
+        Some(before) if place + BAND_REACH >= length => [before, before.saturating_sub(BAND_REACH)],
+        Some(before) => [before, place + BAND_REACH],
+    };
+    let ([left, right], [above, below]) = (sides(x, pixels.width()), sides(y, pixels.height()));
+    lies_between(at(left, y), at(right, y)) || lies_between(at(x, above), at(x, below))
 }
 
 /// A position in cell `cell` of the `cells` that divide `length`, moved within it by the golden ratio's sequence.

@@ -169,6 +169,7 @@ impl<'a> Page<'a> {
                 || (is_assignment && !word.contains('@'))
                 || is_prompt
                 || is_list_item
+                || above.text.ends_with("-----")
                 || tokens::starts_with_known_prefix(word)
             {
                 return None;

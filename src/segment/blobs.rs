@@ -2,7 +2,11 @@
 
 use image::RgbImage;
 
-use super::{Bitmap, Components, Grid, edges::Edges, sample::contrast};
+use super::{
+    Bitmap, Components, Grid,
+    edges::Edges,
+    sample::{contrast, strip_color},
+};
 use crate::evidence::Rect;
 
 /// Shorter straight edges, in pixels, are never rules.
@@ -48,7 +52,7 @@ fn straight_edges(edges: &Edges, components: &Components) -> Vec<Straight> {
 }
 
 /// The straight edges of a component that are too long, for its size, to be strokes of a glyph.
-fn rules_of(rect: Rect, mut straight: Straight) -> Straight {
+fn rules_of(pixels: &RgbImage, rect: Rect, mut straight: Straight) -> Straight {
     let (width, height) = (rect.width, rect.height);
     let widest = straight.across.iter().map(|run| run.width).max().unwrap_or(0);
     let tallest = straight.down.iter().map(|run| run.height).max().unwrap_or(0);
@@ -68,7 +72,14 @@ fn rules_of(rect: Rect, mut straight: Straight) -> Straight {
         let parallel = sides
             .iter()
             .filter(|other| 4 * other.overlap_y(*run) > run.height && 4 * (other.x - run.x).abs() <= run.height);
-        Rect::around(parallel.copied()).is_some_and(|stroke| stroke.width > 1 && 20 * (stroke.width - 1) <= run.height)
+        // The soft side of a heavy stem is two edges as well, but its colour does not come back.
+        let is_line = |stroke: Rect| {
+            let [before, inside, after] =
+                [stroke.x, stroke.x + 1, stroke.right()].map(|x| strip_color(pixels, Rect { x, ..*run }));
+            before.difference(after) <= before.difference(inside).max(inside.difference(after)) / 2
+        };
+        Rect::around(parallel.copied())
+            .is_some_and(|stroke| stroke.width > 1 && 20 * (stroke.width - 1) <= run.height && is_line(stroke))
     });
     if is_dash && straight.across.iter().any(|run| run.y == rect.y && run.width >= width - 3)
         || !(is_frame || is_large_box || is_upright || height > TALLEST_GLYPH)
@@ -101,7 +112,7 @@ fn marked(bounds: Rect, pixels: impl Iterator<Item = Rect>) -> Bitmap {
 }
 
 /// Erases the rules from `edges`, and returns them.
-fn cut_rules(edges: &mut Edges, boundaries: &[Rect]) -> Straight {
+fn cut_rules(pixels: &RgbImage, edges: &mut Edges, boundaries: &[Rect]) -> Straight {
     let mut cut = Straight::default();
     // Beside strong text a faint rule drops below the threshold, and its scraps would pass for dashes.
     for &run in boundaries {
@@ -117,7 +128,7 @@ fn cut_rules(edges: &mut Edges, boundaries: &[Rect]) -> Straight {
     }
     let whole = Components::of(&edges.either());
     for (component, straight) in whole.list.iter().zip(straight_edges(edges, &whole)) {
-        let Straight { across, down } = rules_of(component.rect, straight);
+        let Straight { across, down } = rules_of(pixels, component.rect, straight);
         across.iter().for_each(|&run| edges.horizontal.fill(run, false));
         down.iter().for_each(|&run| edges.vertical.fill(run, false));
         cut.across.extend(across);
@@ -128,7 +139,7 @@ fn cut_rules(edges: &mut Edges, boundaries: &[Rect]) -> Straight {
 
 /// The blobs, and the edges that they are made of. `boundaries` are all the long straight edges.
 pub(super) fn find(pixels: &RgbImage, mut edges: Edges, boundaries: &[Rect]) -> (Vec<Blob>, Bitmap) {
-    let cut = cut_rules(&mut edges, boundaries);
+    let cut = cut_rules(pixels, &mut edges, boundaries);
     let mask = edges.either();
     let [across_ends, down_ends] = [&cut.across, &cut.down].map(|rules| marked(mask.bounds, ends(rules)));
     let open =

@@ -67,7 +67,7 @@ pub(crate) mod tests {
         let (frame, stroke) = (Rect::new(10, 10, 200, 40), Rect::new(30, 20, 2, 14));
         let found = segment(&painted(243, 61, &[(frame, [0; 3]), (frame.grown(-1, -1), [255; 3]), (stroke, [0; 3])]));
         assert_eq!(found.blobs.iter().map(|blob| blob.rect).collect::<Vec<_>>(), [stroke]);
-        assert_eq!(found.boundaries.len(), 8);
+        assert_eq!(found.boundaries.iter().filter(|edge| !stroke.grown(1, 1).contains(**edge)).count(), 8);
     }
 
     #[test]

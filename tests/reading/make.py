@@ -64,13 +64,13 @@ Could not save the file<br>The disk is full</i>""",
 <i style="left: 160px; top: 130px; rotate: -45deg; font-style: normal">United Kingdom</i></div>""",
     "tilted": """<p style="rotate: 2deg; padding: 20px; font-size: 22px">Your device ran into a problem and needs to restart</p>""",
     "coverage": """<p>Café à Zürich: 25 € or £21 → done ✓</p><p>繁體中文的軟體設定與網路連線</p><p>温度（±2）、湿度；“正常”。</p>""",
-    "tree": """<pre style="line-height: 16px">project
+    "tree": """<pre style="line-height: 16px">demo
 ├── source
 │   ├── engine.rs
 │   └── input
 │       └── decode.rs
 └── tests</pre>""",
-    "traceback": """<pre style="line-height: 14px">Traceback (most recent call last):
+    "traceback": """<pre style="line-height: 16px">Traceback (most recent call last):
     return _default_decoder.decode(text)
            ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
 ValueError: nothing to decode</pre>""",
@@ -86,6 +86,7 @@ line-height: 41px">Processes<br>Services<br>Details</div><table style="border-co
     "secrets": """<pre>export API_KEY=sk-Zq81LmT4xVb7Rk2WcN9dYh3P
 git checkout 3f9a1c7e5b2d48f0a6c1e9b7d3f5a2c8e4b6d0f1
 psql postgres://app:Tr4ck9Lemon@db.internal/shop</pre>""",
+    "headline": """<p style="font: bold 72px/90px 'DejaVu Sans'">Mountain road</p><p>The line reopens after two years</p>""",
     "scripts": """<p>Plain English stays</p><p>これはテストのメッセージです</p><p>파일을 저장할 수 없습니다</p>
 <p style="font-family: DejaVu Sans">Не удалось сохранить файл</p><p style="font-family: DejaVu Sans">تعذر حفظ الملف على القرص</p>""",
 }

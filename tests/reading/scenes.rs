@@ -33,7 +33,8 @@ fn an_indent_guide_is_no_character_and_a_breakpoint_is_a_mark() {
 
 #[test]
 fn text_has_the_marks_that_it_shows_and_no_others() {
-    let cases: [(&str, &[(&str, &[Mark])]); 4] = [
+    type Marked<'a> = (&'a str, &'a [Mark]);
+    let cases: [(&str, &[Marked]); 4] = [
         ("diff", &[("total = 0", &[]), ("10;", &[Mark::Removed]), ("20;", &[Mark::Added])]),
         ("selection", &[("Inbox", &[]), ("Drafts", &[Mark::Highlighted])]),
         ("drawn-on", &[("Privacy", &[])]),
@@ -42,7 +43,7 @@ fn text_has_the_marks_that_it_shows_and_no_others() {
             &[
                 ("Release", &[Mark::Heading, Mark::Bold]),
                 ("harbour", &[]),
-                ("Old price", &[Mark::Strikethrough]),
+                ("price was", &[Mark::Strikethrough]),
                 ("manual", &[Mark::Underline]),
                 ("Not available", &[Mark::Greyed]),
             ],
@@ -121,8 +122,13 @@ fn other_scripts_are_unread_and_give_no_text() {
 }
 
 #[test]
+fn the_stems_of_a_heavy_headline_are_no_rules() {
+    assert_eq!(scene("headline").ocr.full_text, "Mountain road\nThe line reopens after two years");
+}
+
+#[test]
 fn a_tree_keeps_its_branches() {
-    let expected = "project\n├── source\n│   ├── engine.rs\n│   └── input\n│       └── decode.rs\n└── tests";
+    let expected = "demo\n├── source\n│   ├── engine.rs\n│   └── input\n│       └── decode.rs\n└── tests";
     assert_eq!(scene("tree").code[0].text, expected);
 }
 

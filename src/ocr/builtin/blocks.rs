@@ -44,16 +44,13 @@ fn block(pixels: &RgbImage, group: &Group, letters: &[Letter], rect: Rect) -> Op
     letters.dedup_by(|a, b| a.character == ' ' && b.character == ' ');
     let mut rect = rect;
     if let Some((spaced, pitch)) = monospaced.then(|| pitch::respaced(&letters)).flatten() {
-        letters = spaced;
+        // The cell before the first letter may hold an underscore too.
+        letters = [vec![Letter { character: ' ', x: spaced[0].x - pitch, ..spaced[0] }], spaced].concat();
         cells::check(pixels, group, &mut letters, pitch);
         let first = letters.iter().position(|letter| letter.character != ' ')?;
-        if first > 0 {
-            rect = Rect::from_edges(
-                ((letters[first].x - pitch / 2.0) as i32).min(rect.right() - 1),
-                rect.y,
-                rect.right(),
-                rect.bottom(),
-            );
+        if first != 1 {
+            let left = ((letters[first].x - pitch / 2.0) as i32).clamp(0, rect.right() - 1);
+            rect = Rect::from_edges(left, rect.y, rect.right(), rect.bottom());
         }
         letters = trimmed(&letters).to_vec();
     }
@@ -137,6 +134,7 @@ fn settle_lone_case(group: &Group, letters: &mut [Letter], body_height: i32) {
 pub(super) fn interpret(pixels: &RgbImage, group: &Group, mut letters: Vec<Letter>, body_height: i32) -> Reading {
     settle_lone_stroke(group, &mut letters, body_height);
     settle_lone_case(group, &mut letters, body_height);
+    cells::settle_case(pixels, group.rect, &mut letters);
     tidy(&mut letters, group.rect.height);
     let mut reading = Reading::default();
     let is_large = |rect: Rect| 3 * rect.width.min(rect.height) >= 2 * body_height;

@@ -1,4 +1,4 @@
-//! On a character grid each cell's place is known, so the pixels can settle what the network finds hard.
+//! Once each character's place is known, the pixels can settle what the network finds hard.
 
 use image::RgbImage;
 
@@ -8,8 +8,8 @@ use crate::{
     segment::sample::{background_of, colors_in, median},
 };
 
-/// A full stop has more than this share of the contrast of the letters beside it. The dots that show spaces have less.
-const FAINTEST_STOP: f32 = 0.4;
+/// The dots that show spaces have less than this share of the contrast of the letters beside them.
+const FAINTEST_MARK: f32 = 0.4;
 
 struct Row<'a> {
     pixels: &'a RgbImage,
@@ -33,21 +33,69 @@ impl Row<'_> {
         self.strengths(self.cell(x)).fold(0.0, f32::max)
     }
 
-    /// Whether an even stroke crosses the cell at `y`.
+    fn mass(&self, x: f32) -> f32 {
+        self.strengths(self.cell(x)).sum()
+    }
+
+    /// Whether a stroke crosses the cell at `y`.
     fn has_bar(&self, x: f32, y: i32, ink: f32) -> bool {
-        let strengths = || self.strengths(Rect { y, height: 1, ..self.cell(x) });
-        let (least, most) = (strengths().fold(f32::MAX, f32::min), strengths().fold(0.0, f32::max));
-        least > 0.55 * ink && least > 0.8 * most && least <= most
+        self.strengths(Rect { y, height: 1, ..self.cell(x) }).reduce(f32::min).is_some_and(|least| least > 0.55 * ink)
+    }
+
+    /// The box round the ink of a cell.
+    fn ink_box(&self, x: f32) -> Option<Rect> {
+        let (cell, ink) = (self.cell(x).intersection(Rect::of_size(self.pixels.dimensions())), 0.4 * self.contrast(x));
+        let inked = self.strengths(cell).zip(0..).filter(|&(strength, _)| strength > ink);
+        Rect::around(inked.map(|(_, at)| Rect::new(cell.x + at % cell.width, cell.y + at / cell.width, 1, 1)))
+    }
+}
+
+/// In a long run of one sign, such as `^^^^`, the network may miss one.
+fn fill_runs(row: &Row, letters: &mut [Letter]) {
+    for at in (1..letters.len().saturating_sub(2)).rev() {
+        let [before, own, next, after] = [at - 1, at, at + 1, at + 2].map(|at| letters[at]);
+        let is_run =
+            next.character.is_ascii_punctuation() && [before.character, after.character].contains(&next.character);
+        if own.character == ' '
+            && is_run
+            && row.mass(own.x) > 0.7 * row.mass(next.x)
+            && row.contrast(own.x) > 0.7 * row.contrast(next.x)
+        {
+            letters[at] = Letter { x: own.x, confidence: 0.95, ..next };
+        }
+    }
+}
+
+/// Some letters have one shape in both cases. A doubtful one that is as low as an `e` or `n` near it is no capital.
+pub(super) fn settle_case(pixels: &RgbImage, rect: Rect, letters: &mut [Letter]) {
+    let is_open = |letter: &Letter| "COSUVWXZ".contains(letter.character) && letter.confidence < 0.95;
+    if rect.height < 8 || !letters.iter().any(is_open) {
+        return;
+    }
+    let row = Row { pixels, rect, pitch: 0.55 * rect.height as f32, background: background_of(pixels, rect) };
+    for at in (0..letters.len()).filter(|&at| is_open(&letters[at])).collect::<Vec<_>>() {
+        let near = &letters[at.saturating_sub(6)..(at + 6).min(letters.len())];
+        let small = median(
+            near.iter()
+                .filter(|letter| "aemnr".contains(letter.character))
+                .filter_map(|letter| Some(row.ink_box(letter.x)?.y)),
+        );
+        let letter = &mut letters[at];
+        if small.zip(row.ink_box(letter.x)).is_some_and(|(small, own)| 14 * (small - own.y).abs() < rect.height) {
+            letter.character.make_ascii_lowercase();
+        }
     }
 }
 
 /// Turns the dots that an editor draws for spaces into spaces, and restores underscores that touched the line below.
+/// The first of `letters` is the space before the line.
 pub(super) fn check(pixels: &RgbImage, group: &Group, letters: &mut [Letter], pitch: f32) {
     let row = Row { pixels, rect: group.rect, pitch, background: background_of(pixels, group.rect) };
+    fill_runs(&row, &mut letters[1..]);
     let tall = group.blobs.iter().map(|blob| blob.rect).filter(|rect| rect.height as f32 > 0.7 * pitch);
     let Some(baseline) = median(tall.map(Rect::bottom)) else { return };
     let is_letter = |letter: &&Letter| letter.character.is_ascii_alphanumeric();
-    for at in (0..letters.len()).filter(|&at| " .·".contains(letters[at].character)).collect::<Vec<_>>() {
+    for at in (0..letters.len()).filter(|&at| !letters[at].character.is_alphanumeric()).collect::<Vec<_>>() {
         let sides = [letters[..at].iter().rfind(is_letter), letters[at..].iter().find(is_letter)];
         let sides = sides.map(|side| side.map(|letter| letter.x));
         let Some(ink) = sides.iter().flatten().map(|&x| row.contrast(x)).reduce(f32::min) else { continue };
@@ -59,11 +107,15 @@ pub(super) fn check(pixels: &RgbImage, group: &Group, letters: &mut [Letter], pi
             row.strengths(Rect { y: baseline - (0.8 * pitch) as i32, height: (0.6 * pitch) as i32, ..row.cell(x) })
                 .all(|strength| strength < 0.3 * ink)
         };
-        if character != ' ' && row.contrast(x) < FAINTEST_STOP * ink {
+        let is_raised_dot = || {
+            row.ink_box(x)
+                .is_some_and(|dot| dot.width.max(dot.height) as f32 <= 1.0 + 0.3 * pitch && dot.bottom() < baseline)
+        };
+        if character != ' ' && row.contrast(x) < FAINTEST_MARK * ink && is_raised_dot() {
             (letters[at].character, letters[at].confidence) = (' ', 0.98);
         } else if character == ' '
             && ink > 60.0
-            && (baseline..=baseline + (0.4 * pitch) as i32).any(is_underscore)
+            && (baseline..=baseline + (0.5 * pitch) as i32).any(is_underscore)
             && is_empty()
         {
             (letters[at].character, letters[at].confidence) = ('_', 0.9);

@@ -130,10 +130,22 @@ fn spread_foreign(letters: &mut [Letter]) {
     }
 }
 
+/// In Chinese fonts the two double quotes are all but alike. The one after an opening one closes it.
+fn pair_quotes(letters: &mut [Letter]) {
+    let mut is_open = false;
+    for letter in letters.iter_mut().filter(|letter| "“”".contains(letter.character)) {
+        if is_open && letter.confidence < 0.95 {
+            letter.character = '”';
+        }
+        is_open = letter.character == '“';
+    }
+}
+
 pub(super) fn tidy(letters: &mut Vec<Letter>, line_height: i32) {
     drop_echoes(letters, line_height);
     join_dashes(letters);
     narrow_punctuation(letters);
+    pair_quotes(letters);
     match_capitals(letters);
     capitalise_triple_l(letters);
     close_tracking(letters);

@@ -104,6 +104,17 @@ fn direction(points: &[(i32, i32)], body_height: i32) -> Option<i32> {
     Some(best(&fine)?.1)
 }
 
+/// The turns to try on the whole page, when most of its ink is shaped like lines and hardly any of it was read.
+fn page_turns(inks: &[Rect], level_length: i32) -> Option<&'static [i32]> {
+    let all: i32 = inks.iter().map(|ink| ink.width.max(ink.height)).sum();
+    let prevails = |turn: fn(Rect) -> Rect| {
+        let lines = inks.iter().map(|&ink| turn(ink)).filter(|ink| 2 * ink.width >= 5 * ink.height && ink.height >= 7);
+        let length: i32 = lines.map(|line| line.width).sum();
+        length > 6 * level_length && 2 * length > all
+    };
+    if prevails(Rect::transposed) { Some(&[90, -90]) } else { prevails(|rect| rect).then_some(&[180]) }
+}
+
 pub(super) fn views(pixels: &RgbImage, segments: &Segments, read: &[Block], body_height: i32) -> Vec<View> {
     let is_settled = |block: &&Block| is_sure(block) || block.confidence > 0.95 && block.glyphs.len() > 1;
     let settled: Vec<Rect> = read.iter().filter(is_settled).map(|block| block.rect.grown(1, 1)).collect();
@@ -121,13 +132,11 @@ pub(super) fn views(pixels: &RgbImage, segments: &Segments, read: &[Block], body
     let clusters = clusters.gather(loose);
     let inks: Vec<Rect> = clusters.iter().filter_map(|cluster| Rect::around(cluster.iter().copied())).collect();
     let level_length = read.iter().filter(is_settled).map(|block| block.rect.width).sum::<i32>();
-    let columns = inks.iter().copied().filter(|ink| ink.height >= 3 * ink.width && ink.width >= 7);
-    let upright_length = columns.map(|ink| ink.height).sum::<i32>();
-    let is_on_its_side = upright_length > 6 * level_length
-        && 2 * upright_length > inks.iter().map(|ink| ink.width.max(ink.height)).sum::<i32>();
-    if is_on_its_side && let Some(all) = Rect::around(inks) {
+    if let Some(turns) = page_turns(&inks, level_length)
+        && let Some(all) = Rect::around(inks)
+    {
         let area = all.grown(3, 3).intersection(Rect::of_size(pixels.dimensions()));
-        return [90, -90].map(|degrees| View { area, degrees, zoom: 1.0 }).into();
+        return turns.iter().map(|&degrees| View { area, degrees, zoom: 1.0 }).collect();
     }
 
     let mut views = Vec::new();
@@ -145,7 +154,6 @@ pub(super) fn views(pixels: &RgbImage, segments: &Segments, read: &[Block], body
         let turns = match if is_column { Some(90) } else { direction(&points, body_height) } {
             Some(90) => vec![90, -90],
             Some(degrees) if degrees.abs() >= LEAST_ANGLE => vec![degrees],
-            Some(_) if nothing_read => vec![180],
             _ => Vec::new(),
         };
         let area = ink.grown(3, 3).intersection(Rect::of_size(pixels.dimensions()));

@@ -47,7 +47,7 @@ pub(in crate::structure) fn find(scene: &Scene, blocks: &[Block]) -> Vec<Rect> {
     let belongs = |panel: &&&Panel| {
         let same_fill = threaded()
             .take(2 * NEIGHBOURS)
-            .chain(threaded().last())
+            .chain(threaded().next_back())
             .any(|other| other.fill.difference(panel.fill) <= 6);
         panel.rect.height >= lowest - 3
             && (same_fill || thread.overlap_y(panel.rect) > 0)

@@ -149,8 +149,13 @@ impl<'a> Cutter<'a> {
         if rows.len() > 1 || rows[0].is_list {
             return rows.iter().map(|strip| (strip.rect, strip.is_list)).collect();
         }
-        let columns = self.join_gutters(self.strips(area, Rect::transposed, least_percent));
-        if columns.iter().filter(|column| column.rect.height < self.scene.ems(12.0)).count() >= 3 {
+        let strips = self.strips(area, Rect::transposed, least_percent);
+        let is_narrow = |strip: &Strip| strip.rect.height < self.scene.ems(12.0);
+        let holds_cells =
+            |strip: &Strip| is_narrow(strip) && self.text.touching(strip.rect.transposed()).nth(1).is_some();
+        let has_cells = strips.windows(3).any(|three| three.iter().all(holds_cells));
+        let columns = if has_cells { strips } else { self.join_gutters(strips) };
+        if columns.iter().filter(|column| is_narrow(column)).count() >= 3 {
             // The columns of a table, which may have a sidebar of another colour to its left.
             let (first, second) = (columns[0], columns[1]);
             let is_sidebar = first.fill.difference(second.fill) >= 5

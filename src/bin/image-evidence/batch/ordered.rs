@@ -61,7 +61,7 @@ mod tests {
             thread::sleep(Duration::from_millis(if item == 0 { 30 } else { 0 }));
             item
         };
-        let stopped = for_each(0..10_000, 3, work, |item| if item < 100 { Ok(seen.push(item)) } else { Err(item) });
+        let stopped = for_each(0..10_000, 3, work, |item| (item < 100).then(|| seen.push(item)).ok_or(item));
         assert_eq!((stopped, seen), (Err(100), (0..100).collect()));
         assert!(started.into_inner() <= 100 + 3 * LOOKAHEAD);
     }
