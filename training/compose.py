@@ -14,7 +14,7 @@ from glyphs import Mark, Pen, Plane
 from texts import Writer
 
 KINDS = {
-    "code": 15, "tokens": 11, "english": 15, "number": 7, "fine_print": 11, "chinese": 32, "signs": 3.5, "caption": 4.5,
+    "code": 15, "tokens": 11, "english": 15, "number": 7, "fine_print": 11, "chinese": 38, "signs": 3.5, "caption": 4.5,
     "lone": 2.5, "lone_han": 2.5, "rule": 1.2, "icon": 3.5, "foreign": 2, "box": 0.9,
 }  # fmt: skip
 MONO_SHARE = {
@@ -52,7 +52,7 @@ class Composer:
         if kind == "chinese":
             return writer.chinese(max(1, length // 2))
         if kind == "lone_han":
-            return writer.some(alphabet.han()[:3755], 1, 1) if rng.random() < 0.5 else writer.chinese(1)[0]
+            return writer.some(alphabet.han()[:3755], 1, 1) if rng.random() < 0.5 else writer.chinese(1)[:1]
         if kind == "fine_print":
             return writer.table_cell()
         if kind == "number":

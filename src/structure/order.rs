@@ -48,7 +48,7 @@ fn arrange(items: &mut [Placed]) {
     for band in bands(items) {
         band.sort_by_key(|(rect, _)| rect.x);
         let Some(&(tallest, item)) = band.iter().max_by_key(|(rect, _)| rect.height) else { continue };
-        let is_one_row = band.iter().all(|(rect, _)| 2 * rect.height > tallest.height);
+        let is_one_row = band.len() == 1 || band.iter().all(|(rect, _)| 2 * rect.height > tallest.height);
         if is_one_row || matches!(item, Item::Block(_)) && band.len() > 200 {
             continue;
         }
@@ -151,6 +151,13 @@ mod tests {
         evidence::{Color, RegionKind},
         testing::block,
     };
+
+    #[test]
+    fn a_box_with_no_height_has_a_place() {
+        let mut items = [(Rect::new(0, 30, 9, 9), Item::Block(0)), (Rect::new(0, 5, 9, 0), Item::Region(0))];
+        arrange(&mut items);
+        assert!(items.map(|placed| placed.1) == [Item::Region(0), Item::Block(0)]);
+    }
 
     #[test]
     fn a_sidebar_is_read_whole_before_the_text_beside_it() {

@@ -107,11 +107,8 @@ pub(super) fn check(pixels: &RgbImage, group: &Group, letters: &mut [Letter], pi
             row.strengths(Rect { y: baseline - (0.8 * pitch) as i32, height: (0.6 * pitch) as i32, ..row.cell(x) })
                 .all(|strength| strength < 0.3 * ink)
         };
-        let is_raised_dot = || {
-            row.ink_box(x)
-                .is_some_and(|dot| dot.width.max(dot.height) as f32 <= 1.0 + 0.3 * pitch && dot.bottom() < baseline)
-        };
-        if character != ' ' && row.contrast(x) < FAINTEST_MARK * ink && is_raised_dot() {
+        let is_dot = || row.ink_box(x).is_some_and(|dot| dot.width.max(dot.height) as f32 <= 1.0 + 0.3 * pitch);
+        if character != ' ' && row.contrast(x) < FAINTEST_MARK * ink && is_dot() {
             (letters[at].character, letters[at].confidence) = (' ', 0.98);
         } else if character == ' '
             && ink > 60.0

@@ -51,6 +51,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    return_pictures_to_the_system();
     let inputs = inputs::collect(&args.inputs, args.files_from.as_deref())?;
     refuse_overwriting(args, &inputs)?;
     let reader = Reader { engine: args.engine.build()?, large_turn: Mutex::new(()) };
@@ -83,6 +85,13 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         let _ = writeln!(std::io::stderr(), "image-evidence: {}", summary.text);
     }
     Ok(())
+}
+
+/// Left alone, glibc keeps freed pictures in the heap of each thread, and over thousands of images the heaps grow.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn return_pictures_to_the_system() {
+    // SAFETY: it only sets a number, and no other thread has started.
+    unsafe { libc::mallopt(libc::M_MMAP_THRESHOLD, 2 << 20) };
 }
 
 /// What is already in a file protects it too, but an empty or missing input has only its name.
