@@ -96,10 +96,11 @@ impl Engine {
         let Some(paddle) = &self.second else { return Ok(assemble(reading, scan)) };
         // Which areas are pictures, and so were not read, is known only once the structure is.
         let first = assemble(reading.clone(), scan);
-        if !first.unread.iter().any(second::may_hold_text) {
+        let open = second::open_areas(&first);
+        if open.is_empty() {
             return Ok(first);
         }
-        let reading = second::fill_in(paddle, pixels, &segments, reading, &first.unread)?;
+        let reading = second::fill_in(paddle, pixels, &segments, reading, &open)?;
         Ok(assemble(reading, scan::scan(pixels, &segments)))
     }
 

@@ -4,7 +4,7 @@ use image::RgbImage;
 
 use super::{Reading, paddle::Paddle};
 use crate::{
-    Error,
+    Error, Evidence,
     evidence::{Block, Rect, Unread, UnreadReason},
     segment::{Grid, Segments},
 };
@@ -15,9 +15,19 @@ const LEAST_CONFIDENCE: f32 = 0.85;
 /// Pixels of context around an area. The detector misses text that touches its edge.
 const CONTEXT: i32 = 16;
 
-/// Whether an unread area may hold text.
-pub(crate) fn may_hold_text(unread: &Unread) -> bool {
-    !matches!(unread.reason, UnreadReason::Icon | UnreadReason::Blank)
+/// Below this mean confidence a line was not really read. Above it, PP-OCRv6 is no surer of the doubtful character.
+const POORLY_READ: f32 = 0.93;
+
+/// The unread areas that may hold text.
+pub(crate) fn open_areas(evidence: &Evidence) -> Vec<Unread> {
+    let is_poor = |block: &&Block| block.mean_confidence() < POORLY_READ && block.glyphs.len() >= 4;
+    let poor = Grid::new(evidence.ocr.blocks.iter().filter(is_poor).map(|block| block.rect));
+    let is_open = |unread: &Unread| match unread.reason {
+        UnreadReason::Icon | UnreadReason::Blank => false,
+        UnreadReason::Doubtful => poor.rects_touching(unread.rect).any(|block| block == unread.rect),
+        _ => true,
+    };
+    evidence.unread.iter().copied().filter(is_open).collect()
 }
 
 /// Improves `first` with what `paddle` reads in `unread`.
@@ -28,9 +38,8 @@ pub(crate) fn fill_in(
     first: Reading,
     unread: &[Unread],
 ) -> Result<Reading, Error> {
-    let unread: Vec<Unread> = unread.iter().copied().filter(may_hold_text).collect();
-    let areas = areas(&unread, &first.blocks, Rect::of_size(pixels.dimensions()));
-    Ok(merge(first, paddle.read_areas(pixels, segments, &areas)?.blocks, &unread))
+    let areas = areas(unread, &first.blocks, Rect::of_size(pixels.dimensions()));
+    Ok(merge(first, paddle.read_areas(pixels, segments, &areas)?.blocks, unread))
 }
 
 /// Boxes that do not overlap, around the unread areas and the rest of their lines.

@@ -80,9 +80,12 @@ fn verified(pixels: &RgbImage, rect: Rect, reach: i32, radius: i32) -> Option<Pa
         rect: rect.intersection(Rect::of_size(pixels.dimensions())),
         fill: median_color(sides.iter().map(|side| side.inside)),
         border: (borders.len() == 4).then(|| median_color(borders)),
-        outside: sides.map(|side| side.outside),
+        outside: sides.each_ref().map(|side| side.outside),
     };
-    (panel.rect.width.min(panel.rect.height) >= SMALLEST).then_some(panel)
+    // JPEG's ringing near a box can pass for one more side, with the page on both sides of it.
+    let is_ringing =
+        |side: &Side| side.inside.difference(side.outside) <= 16 && side.inside.difference(panel.fill) > 64;
+    (panel.rect.width.min(panel.rect.height) >= SMALLEST && !sides.iter().any(is_ringing)).then_some(panel)
 }
 
 /// Boxes between two horizontal edges of the same extent, which survive JPEG noise and shaded fills.

@@ -87,6 +87,9 @@ line-height: 41px">Processes<br>Services<br>Details</div><table style="border-co
 git checkout 3f9a1c7e5b2d48f0a6c1e9b7d3f5a2c8e4b6d0f1
 psql postgres://app:Tr4ck9Lemon@db.internal/shop</pre>""",
     "headline": """<p style="font: bold 72px/90px 'DejaVu Sans'">Mountain road</p><p>The line reopens after two years</p>""",
+    "title": """<p style="font-size: 110px; line-height: 150px; padding: 0 30px">三国目录第一</p>""",
+    "dark-checkbox": """<p style="background: #18181b; color: #eee; font-size: 18px; padding: 20px; margin: -16px">
+<input type=checkbox> Send me a receipt</p>""",
     "scripts": """<p>Plain English stays</p><p>これはテストのメッセージです</p><p>파일을 저장할 수 없습니다</p>
 <p style="font-family: DejaVu Sans">Не удалось сохранить файл</p><p style="font-family: DejaVu Sans">تعذر حفظ الملف على القرص</p>""",
 }

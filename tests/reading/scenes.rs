@@ -2,7 +2,7 @@
 
 use image_evidence::{
     Evidence,
-    evidence::{AnnotationKind, ControlKind, Mark, RegionKind, UnreadReason},
+    evidence::{AnnotationKind, ControlKind, Mark, RegionKind, State, UnreadReason},
     image::{self, DynamicImage, RgbImage},
 };
 
@@ -124,6 +124,21 @@ fn other_scripts_are_unread_and_give_no_text() {
 #[test]
 fn the_stems_of_a_heavy_headline_are_no_rules() {
     assert_eq!(scene("headline").ocr.full_text, "Mountain road\nThe line reopens after two years");
+}
+
+#[test]
+fn the_strokes_of_a_large_title_are_no_rules_or_frames() {
+    let evidence = scene("title");
+    assert_eq!((evidence.ocr.full_text.as_str(), evidence.layout.lines.len()), ("三国目录第一", 0));
+}
+
+#[test]
+fn a_small_white_box_on_a_dark_page_is_an_empty_checkbox() {
+    let controls = scene("dark-checkbox").controls;
+    assert_eq!(
+        controls.iter().map(|control| (control.kind, control.state)).collect::<Vec<_>>(),
+        [(ControlKind::Checkbox, Some(State::Off))]
+    );
 }
 
 #[test]

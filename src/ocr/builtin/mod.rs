@@ -1,6 +1,6 @@
 //! The built-in engine: finds lines among the blobs and reads them with the embedded recogniser.
 //!
-//! Level text on a plain background is read at the first look. What is left gets a second look, turned or filtered,
+//! Level text on a plain background is read at the first look. What is left gets a second look, shrunk, turned or filtered,
 //! and a new reading replaces the old only where it is worth more.
 
 mod backdrop;
@@ -11,6 +11,7 @@ mod crop;
 mod decode;
 mod group;
 mod joining;
+mod large;
 mod level;
 mod lines;
 mod network;
@@ -52,6 +53,13 @@ impl Builtin {
 
     fn read_all(&self, pixels: &RgbImage, segments: &Segments) -> Result<Reading, Error> {
         let (mut reading, body_height) = level::read(&self.network, pixels, segments, Scope::Everything)?;
+        let titles = large::views(pixels, segments, &reading.blocks);
+        let shrunk = titles.par_iter().map(|(view, lowest)| {
+            let mut blocks = view.restore(self.sure_words(&view.render(pixels))?);
+            blocks.retain(|block| block.rect.height >= *lowest && block.confidence > 0.5);
+            Ok(blocks)
+        });
+        contest::merge_all(&mut reading, shrunk.collect::<Result<_, Error>>()?);
         let turns = turned::views(pixels, segments, &reading.blocks, body_height);
         let turned = turns.par_iter().map(|view| Ok(view.restore(self.sure_words(&view.render(pixels))?)));
         contest::merge_all(&mut reading, turned.collect::<Result<_, Error>>()?);

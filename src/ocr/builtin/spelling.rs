@@ -28,9 +28,9 @@ fn symbol(character: char) -> usize {
 }
 
 /// The characters that a glyph may be, with their weights before spelling.
-fn candidates(spike: &Spike, name: Name, line_is_foreign: bool) -> Vec<(char, f32)> {
+fn candidates(spike: &Spike, name: Name, line_is_foreign: bool, monospaced: bool) -> Vec<(char, f32)> {
     let weigh = |&(class, probability): &(usize, f32)| match class {
-        ICON_CLASS => Some((ICON, probability)),
+        ICON_CLASS => Some((ICON, probability * if monospaced { 0.25 } else { 1.0 })),
         FOREIGN_CLASS => Some((FOREIGN, probability * if line_is_foreign { 4.0 } else { 0.03 })),
         WIDE_CLASS => name.map(|(character, fit)| match character {
             // Icons fit no Han character well, so a very good fit is evidence in itself.
@@ -63,8 +63,11 @@ pub(super) fn choose(spikes: &[Spike], names: &[Name], monospaced: bool) -> Vec<
         .map(|option| option.1)
         .sum();
     let line_is_foreign = foreign > 1.5 && foreign > 0.2 * spikes.len() as f32;
-    let options: Vec<_> =
-        spikes.iter().zip(names).map(|(spike, &name)| candidates(spike, name, line_is_foreign)).collect();
+    let options: Vec<_> = spikes
+        .iter()
+        .zip(names)
+        .map(|(spike, &name)| candidates(spike, name, line_is_foreign, monospaced && spikes.len() >= 8))
+        .collect();
     let heaviest =
         |options: &[(char, f32)]| options.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((FOREIGN, 0.0));
     // Two spaces stand for each end of the line.

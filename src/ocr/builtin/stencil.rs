@@ -22,8 +22,8 @@ enum Filter {
     Bright,
     /// Keeps black.
     Dark,
-    /// Keeps everything at half the size, which sharpens blur and calms grain.
-    Halved,
+    /// Keeps everything. At a smaller size, blur is sharper and grain calmer.
+    Plain,
     /// Keeps everything at half the contrast, which sinks grain and moiré below the threshold for ink.
     Faded,
 }
@@ -42,13 +42,18 @@ impl Filter {
         match self {
             Self::Bright => ramp(r.min(g), 190, 235),
             Self::Dark => ramp(r.max(g).max(b), 85, 40),
-            Self::Halved => [r, g, b],
+            Self::Plain => [r, g, b],
             Self::Faded => [r / 2, g / 2, b / 2],
         }
     }
 }
 
 impl View {
+    /// `area` as it is, but `shrink` times smaller.
+    pub fn shrunk(area: Rect, shrink: i32) -> Self {
+        Self { area, filter: Filter::Plain, shrink }
+    }
+
     pub fn render(&self, pixels: &RgbImage) -> RgbImage {
         let shrink = self.shrink as usize;
         let (width, height) = (self.area.width as usize / shrink, self.area.height as usize / shrink);
@@ -97,7 +102,7 @@ pub(super) fn views(segments: &Segments, read: &[Block]) -> Vec<View> {
     let views_of = |area: Rect| {
         let area = area.grown(TILE, TILE).intersection(bounds);
         let shrink = (area.width.min(area.height) / SHORT_SIDE).max(1);
-        [(Filter::Bright, shrink), (Filter::Dark, shrink), (Filter::Halved, 2 * shrink), (Filter::Faded, shrink)]
+        [(Filter::Bright, shrink), (Filter::Dark, shrink), (Filter::Plain, 2 * shrink), (Filter::Faded, shrink)]
             .map(|(filter, shrink)| View { area, filter, shrink })
     };
     areas.flat_map(views_of).filter(|view| view.area.width.min(view.area.height) >= 8 * view.shrink).collect()

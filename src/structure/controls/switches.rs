@@ -16,6 +16,7 @@ struct Switch {
     color: Color,
     label: usize,
     label_follows: bool,
+    is_on_dark: bool,
 }
 
 /// Boxes of the right size and shape. Faint edges give pale outlines whole; sharp ones survive JPEG.
@@ -25,7 +26,7 @@ fn candidates(scene: &Scene) -> Vec<Rect> {
     let is_shaped = |rect: &Rect| {
         let square = (rect.width - rect.height).abs() <= 1 + rect.height / 12;
         let pill = (14 * rect.height..=25 * rect.height).contains(&(10 * rect.width));
-        (scene.ems(0.7).clamp(10, 24)..=scene.ems(3.2)).contains(&rect.height) && (square || pill)
+        (scene.ems(0.62).clamp(10, 24)..=scene.ems(3.2)).contains(&rect.height) && (square || pill)
     };
     sharp.chain(faint).chain(scene.scan.panels.iter().map(|panel| panel.rect)).filter(is_shaped).collect()
 }
@@ -80,7 +81,14 @@ fn labelled(scene: &Scene, blocks: &[Block], text: &Grid, rect: Rect) -> Option<
     });
     let label = following.or(preceding)?;
     let size = rect.height as f32 / font_size(&blocks[label]);
-    (0.72..3.0).contains(&size).then_some(Switch { rect, figure, color, label, label_follows: following.is_some() })
+    (0.64..3.0).contains(&size).then_some(Switch {
+        rect,
+        figure,
+        color,
+        label,
+        label_follows: following.is_some(),
+        is_on_dark: blocks[label].background.luma() < 80 && !blocks[label].monospaced,
+    })
 }
 
 /// The control that a figure is. Those that could as well be icons need others of their size to vouch for them.
@@ -115,6 +123,12 @@ fn judge(switch: &Switch, all: &[Switch]) -> Option<(ControlKind, Option<State>)
             (ControlKind::Checkbox, on.filter(|_| !is_pale))
         }
         Figure::Solid { round: false } if switch.color.chroma() < 20 && beside(Figure::TickedBox) => {
+            (ControlKind::Checkbox, off)
+        }
+        // On a dark page, an empty box may be plain white.
+        Figure::Solid { round: false }
+            if switch.label_follows && switch.color.chroma() < 8 && switch.color.luma() > 215 && switch.is_on_dark =>
+        {
             (ControlKind::Checkbox, off)
         }
         Figure::Solid { round: true } if switch.color.chroma() < 20 && beside(Figure::DottedRing) => {
