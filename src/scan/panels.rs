@@ -82,10 +82,12 @@ fn verified(pixels: &RgbImage, rect: Rect, reach: i32, radius: i32) -> Option<Pa
         border: (borders.len() == 4).then(|| median_color(borders)),
         outside: sides.each_ref().map(|side| side.outside),
     };
-    // JPEG's ringing near a box can pass for one more side, with the page on both sides of it.
+    // JPEG's ringing near a box can pass for one more side, with the page on both sides of it. A
+    // toggle's white knob looks so too, but at the top and the bottom alike.
     let is_ringing =
         |side: &Side| side.inside.difference(side.outside) <= 16 && side.inside.difference(panel.fill) > 64;
-    (panel.rect.width.min(panel.rect.height) >= SMALLEST && !sides.iter().any(is_ringing)).then_some(panel)
+    (panel.rect.width.min(panel.rect.height) >= SMALLEST && is_ringing(&sides[0]) == is_ringing(&sides[1]))
+        .then_some(panel)
 }
 
 /// Boxes between two horizontal edges of the same extent, which survive JPEG noise and shaded fills.

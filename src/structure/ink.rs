@@ -183,6 +183,13 @@ fn commonest_ink(pixels: &RgbImage, rect: Rect) -> Option<Color> {
     Some(median_color(colors_in(pixels, rect).filter(|&color| bin(color) == best)))
 }
 
+/// Whether the colour just above the text changes much along it, and nowhere suddenly.
+fn is_on_a_gradient(pixels: &RgbImage, text: Rect) -> bool {
+    let above = || colors_in(pixels, Rect { y: text.y - 3, height: 1, ..text });
+    let Some(first) = above().next() else { return false };
+    above().any(|color| color.difference(first) > 24) && above().zip(above().skip(1)).all(|(a, b)| a.difference(b) <= 8)
+}
+
 /// Sets the block's background, and its colour as if it had only one.
 pub(super) fn measure_roughly(pixels: &RgbImage, block: &mut Block) {
     block.background = background_of(pixels, block.rect);
@@ -197,6 +204,13 @@ pub(super) fn measure(pixels: &RgbImage, block: &mut Block) -> Vec<Span> {
         && let Some(color) = commonest_ink(pixels, block.rect)
     {
         block.color = color;
+        return Vec::new();
+    }
+    if is_on_a_gradient(pixels, block.rect) {
+        let word = tokens(block)
+            .map(|word| block.glyphs[word.start].rect.union(block.glyphs[word.end - 1].rect))
+            .max_by_key(|word| word.width);
+        block.color = word.map_or(block.color, |word| ink_color(pixels, word, background_of(pixels, word)));
         return Vec::new();
     }
     let runs = if block.rotation.is_none() { runs(pixels, block, background) } else { Vec::new() };

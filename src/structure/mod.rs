@@ -48,14 +48,6 @@ pub(crate) fn assemble(pixels: &RgbImage, segments: &Segments, scan: Scan, readi
         Scene { pixels, segments, scan, bounds: Rect::of_size(pixels.dimensions()), em, regions: Vec::new() };
     blocks.par_iter_mut().for_each(|block| ink::measure_roughly(pixels, block));
 
-    if std::env::var_os("DBG_P").is_some() {
-        for b in segments.boundaries.iter().filter(|b| b.width.max(b.height) > 100) {
-            eprintln!("{b} B");
-        }
-        for p in &scene.scan.panels {
-            eprintln!("{} {} {:?} {:?}", p.rect, p.fill, p.border, p.outside.map(|c| c.to_string()));
-        }
-    }
     evidence.charts = charts::find(&scene, &mut blocks);
     let mut known: Vec<Rect> = evidence.charts.iter().map(|chart| chart.rect).collect();
     evidence.annotations = annotations::find(&scene, &blocks, &known);

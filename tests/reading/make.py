@@ -23,6 +23,7 @@ ROWS = "".join(
     "<tr>" + CELL.format("width: 220px", name) + "".join(CELL.format("", cell) for cell in cells)
     for name, *cells in map(str.split, ["Name CPU Memory Disk", "Browser 4% 812 0.1", "Editor 2% 305 0.4", "Shell 0% 12 0.0"])
 )
+CARD = '<p style="width: 110px; padding: 16px; border-radius: 8px; background: #fff; box-shadow: 0 1px 4px #0003">{}<br>{}</p>'
 
 SCENES = {
     "marks-in-code": """<pre>error: cannot find value `total`
@@ -90,6 +91,20 @@ psql postgres://app:Tr4ck9Lemon@db.internal/shop</pre>""",
     "title": """<p style="font-size: 110px; line-height: 150px; padding: 0 30px">三国目录第一</p>""",
     "dark-checkbox": """<p style="background: #18181b; color: #eee; font-size: 18px; padding: 20px; margin: -16px">
 <input type=checkbox> Send me a receipt</p>""",
+    "options": """<p><input type=radio checked> Monthly <input type=radio> Yearly</p><p style="margin-top: 12px">Password<br>
+<input type=password value=hunter22 style="width: 200px; height: 26px"></p>""",
+    "json": """<pre>{
+  "a": [
+    1
+  ],
+  "b": {
+    "c": null
+  }
+}</pre>""",
+    "gradient": """<p style="margin: -16px; padding: 30px; font-size: 18px; color: #fff; background: linear-gradient(90deg, #f06, #60f, #08c)">
+Deploy in seconds, scale to millions of users.</p>""",
+    "shadowed-cards": f"""<div style="display: flex; gap: 16px; margin: -16px; padding: 20px; zoom: 2; background: #f3f4f6">
+{CARD.format("Users", 117)}{CARD.format("Errors", 25)}{CARD.format("Queue", 48)}</div>""",
     "scripts": """<p>Plain English stays</p><p>これはテストのメッセージです</p><p>파일을 저장할 수 없습니다</p>
 <p style="font-family: DejaVu Sans">Не удалось сохранить файл</p><p style="font-family: DejaVu Sans">تعذر حفظ الملف على القرص</p>""",
 }

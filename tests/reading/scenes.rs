@@ -4,6 +4,7 @@ use image_evidence::{
     Evidence,
     evidence::{AnnotationKind, ControlKind, Mark, RegionKind, State, UnreadReason},
     image::{self, DynamicImage, RgbImage},
+    render,
 };
 
 use crate::{ENGINE, block, read};
@@ -139,6 +140,32 @@ fn a_small_white_box_on_a_dark_page_is_an_empty_checkbox() {
         controls.iter().map(|control| (control.kind, control.state)).collect::<Vec<_>>(),
         [(ControlKind::Checkbox, Some(State::Off))]
     );
+}
+
+#[test]
+fn options_on_one_line_are_each_a_control_and_a_password_is_not_empty() {
+    let evidence = scene("options");
+    let states: Vec<_> =
+        evidence.controls.iter().map(|control| (control.label.as_deref().unwrap(), control.state)).collect();
+    assert_eq!(states, [("Monthly", Some(State::On)), ("Yearly", Some(State::Off)), ("Password", None)]);
+    assert!(!render::text(&evidence, &Default::default()).contains("empty"));
+}
+
+#[test]
+fn code_with_few_letters_keeps_its_indentation() {
+    assert_eq!(scene("json").code[0].text, "{\n  \"a\": [\n    1\n  ],\n  \"b\": {\n    \"c\": null\n  }\n}");
+}
+
+#[test]
+fn a_gradient_is_no_highlight() {
+    let evidence = scene("gradient");
+    let line = block(&evidence, "Deploy in seconds, scale to millions of users.");
+    assert!(line.spans.is_empty() && line.color.luma() > 240, "{line:?}");
+}
+
+#[test]
+fn cards_with_shadows_are_read_one_by_one() {
+    assert_eq!(scene("shadowed-cards").ocr.full_text, "Users\n117\nErrors\n25\nQueue\n48");
 }
 
 #[test]

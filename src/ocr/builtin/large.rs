@@ -30,7 +30,13 @@ pub(super) fn views(pixels: &RgbImage, segments: &Segments, read: &[Block]) -> V
         strokes.rects_touching(band).any(|stroke| band.contains(stroke) && stroke.width <= 3 * rect.height / 2)
     };
     let lines = read.iter().filter(|block| block.rotation.is_none()).map(|block| block.rect);
-    let glyphs = segments.blobs.iter().map(|blob| blob.rect).filter(|rect| rect.height >= LARGE).filter(is_loose);
+    let glyphs = segments
+        .blobs
+        .iter()
+        .map(|blob| blob.rect)
+        .filter(|rect| rect.height >= LARGE)
+        .filter(is_loose)
+        .filter(|&rect| !text.rects_touching(rect).any(|block| block.share_inside(rect) > 0.7));
     let seeds = lines.chain(glyphs).filter(|rect| rect.height >= LARGE).filter(lost_a_stroke);
     let seeds: Vec<Rect> = seeds.filter(|&rect| has_plain_background(pixels, rect)).collect();
     let rows = Grid::new(seeds.iter().copied()).clusters(|rect| rect.grown(3 * rect.height, -rect.height / 3));

@@ -39,16 +39,7 @@ fn read_groups(
     };
     for groups in groups.chunks(LINES_AT_ONCE) {
         let crops: Vec<Crop> = groups.par_iter().map(crop).collect();
-        for ((group, rect), letters) in groups.iter().zip(network.read(&crops)?) {
-            if std::env::var_os("DBG").is_some() {
-                eprintln!(
-                    "{rect} n{} b{} {:?} {:.2}",
-                    group.blobs.len(),
-                    body_height,
-                    letters.iter().map(|l| l.character).collect::<String>(),
-                    letters.iter().map(|l| l.confidence).sum::<f32>() / letters.len() as f32
-                );
-            }
+        for ((group, _), letters) in groups.iter().zip(network.read(&crops)?) {
             let own = blocks::interpret(pixels, group, letters, body_height);
             // Taken apart, a foreign line would yield the few letters that look Latin.
             let is_foreign = own.unread.iter().any(|unread| unread.reason == UnreadReason::UnknownScript);

@@ -14,6 +14,18 @@ fn is_code(letters: &[Letter]) -> bool {
     2 * letters.iter().filter(|letter| letter.monospaced).count() > letters.len()
 }
 
+/// Away from Chinese, `个` is an arrow.
+fn point_upwards(letters: &mut [Letter]) {
+    let has_digit = letters.iter().any(|letter| letter.character.is_ascii_digit());
+    if let [first, rest @ ..] = letters
+        && first.character == '个'
+        && has_digit
+        && !rest.iter().any(is_han)
+    {
+        first.character = '↑';
+    }
+}
+
 /// Away from Chinese, wide punctuation is ASCII with room round it; and code has no curly quotes.
 fn narrow_punctuation(letters: &mut [Letter]) {
     if letters.iter().any(is_han) {
@@ -144,6 +156,7 @@ fn pair_quotes(letters: &mut [Letter]) {
 pub(super) fn tidy(letters: &mut Vec<Letter>, line_height: i32) {
     drop_echoes(letters, line_height);
     join_dashes(letters);
+    point_upwards(letters);
     narrow_punctuation(letters);
     pair_quotes(letters);
     match_capitals(letters);
@@ -185,6 +198,7 @@ mod tests {
             ("| Next page", 9.0, "\u{FFFC} Next page"),
             ("2018 年 8 月首发 日?", 20.0, "2018 年 8 月首发 日"),
             ("中中心", 6.0, "中心"),
+            ("个 12%", 9.0, "↑ 12%"),
             ("谢谢", 20.0, "谢谢"),
         ];
         for (read, step, expected) in cases {

@@ -116,7 +116,7 @@ impl<'a> Outline<'a> {
             let (blocks, order) =
                 self.take(|block| candidates.iter().any(|&other| std::ptr::eq(other, block)) && is_nearest(block));
             let rect = blocks.iter().fold(control.rect, |all, block| all.union(block.rect));
-            let text = structures::control(control, &blocks);
+            let text = structures::control(control, &blocks, &evidence.unread);
             self.add(
                 self.owner_of(control.rect),
                 rect,

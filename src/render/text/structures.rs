@@ -6,7 +6,10 @@ use super::{
 };
 use crate::{
     colors,
-    evidence::{Block, Chart, ChartKind, Code, Color, Control, ControlKind, Part, Point, Rect, Series, Table},
+    evidence::{
+        Block, Chart, ChartKind, Code, Color, Control, ControlKind, Part, Point, Rect, Series, Table, Unread,
+        UnreadReason,
+    },
 };
 
 /// A line under a structure's heading.
@@ -153,7 +156,7 @@ pub(super) fn chart(chart: &Chart) -> Vec<Row> {
 }
 
 /// A note, then the label. `blocks` hold the label and the value.
-pub(super) fn control(control: &Control, blocks: &[&Block]) -> String {
+pub(super) fn control(control: &Control, blocks: &[&Block], unread: &[Unread]) -> String {
     let (x, y) = control.rect.center();
     let mut words = vec![spelled(control.kind)];
     let has_state = !matches!(control.kind, ControlKind::Button | ControlKind::Input);
@@ -164,7 +167,10 @@ pub(super) fn control(control: &Control, blocks: &[&Block]) -> String {
     let mut parts = vec![format!("{} @{x},{y}", words.join(" "))];
     if control.kind == ControlKind::Input {
         let value = control.value.as_deref().filter(|value| !value.is_empty());
-        parts.push(value.map_or("empty".into(), |value| format!("holds {}", escape::quoted(value))));
+        // The dots of a password are not read.
+        let is_filled = unread.iter().any(|area| area.reason != UnreadReason::Icon && control.rect.contains(area.rect));
+        let nothing = if is_filled { "holds something unread" } else { "empty" };
+        parts.push(value.map_or(nothing.into(), |value| format!("holds {}", escape::quoted(value))));
     }
     let described = blocks.iter().map(|&block| {
         let hues = if control.kind == ControlKind::Button { Hues::None } else { Hues::Signals };

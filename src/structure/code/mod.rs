@@ -38,6 +38,13 @@ fn face(blocks: &[Block], row: &[usize]) -> Face {
     let has_small_letters = row.iter().any(|&index| blocks[index].text.bytes().any(|byte| byte.is_ascii_lowercase()));
     match (count(true), count(false)) {
         (fixed, free) if fixed >= 3 && fixed >= 2 * free && wide == 0 => Face::Monospaced,
+        (1.., 0)
+            if wide == 0
+                && row.iter().any(|&index| blocks[index].monospaced && blocks[index].glyphs.len() >= 6)
+                && has_small_letters =>
+        {
+            Face::Monospaced
+        }
         (fixed, free) if free >= 7 && free > fixed && has_small_letters => Face::Proportional,
         _ => Face::Unclear,
     }
@@ -158,7 +165,10 @@ fn runs(blocks: &[Block], rows: &[Vec<usize>], regions: &[Region]) -> Vec<Vec<Ve
         }
         let letters: usize = fixed.iter().flat_map(|&at| &rows[at]).map(|&index| letters(&blocks[index])).sum();
         let prose = (first..=last).filter(|&at| is_prose(at)).count();
-        if (fixed.len() >= 2 || last - first + 1 == rows.len() && is_boxed) && letters >= 10 && prose <= fixed.len() {
+        if (fixed.len() >= 2 || last - first + 1 == rows.len() && is_boxed)
+            && (letters >= 10 || letters >= 5 && last - first >= 4)
+            && prose <= fixed.len()
+        {
             found.push(rows[first..=last].to_vec());
         }
     }

@@ -2,7 +2,7 @@
 
 use super::figure::{Figure, identify};
 use crate::{
-    evidence::{Block, Color, Control, ControlKind, Part, Rect, State},
+    evidence::{Block, Color, Control, ControlKind, Glyph, Part, Rect, State},
     segment::{Components, Grid, ink_box},
     structure::{
         ink,
@@ -43,9 +43,6 @@ fn is_in_text(rect: Rect, block: &Block) -> bool {
 fn labelled(scene: &Scene, blocks: &[Block], text: &Grid, rect: Rect) -> Option<Switch> {
     if text.touching(rect.grown(-2, -2)).any(|index| is_in_text(rect, &blocks[index])) {
         return None;
-    }
-    if std::env::var_os("DBG_P").is_some() {
-        eprintln!("cand {rect} {:?}", identify(scene.pixels, rect));
     }
     let (figure, color) = identify(scene.pixels, rect)?;
     let is_caption = |index: &usize| {
@@ -98,6 +95,13 @@ fn judge(switch: &Switch, all: &[Switch]) -> Option<(ControlKind, Option<State>)
             other.rect != switch.rect && (other.rect.height - switch.rect.height).abs() <= 2 + switch.rect.height / 8
         })
     };
+    // The squares of an icon stand closer than controls do.
+    if all
+        .iter()
+        .any(|other| other.rect != switch.rect && other.rect.intersects(switch.rect.grown(switch.rect.width / 3, 0)))
+    {
+        return None;
+    }
     let stacked =
         || peers().filter(|other| (other.rect.x - switch.rect.x).abs() <= 2 || other.rect.overlap_y(switch.rect) > 0);
     let is_sure = |other: &Switch| !matches!(other.figure, Figure::Solid { .. } | Figure::Toggle { .. });
@@ -138,7 +142,26 @@ fn judge(switch: &Switch, all: &[Switch]) -> Option<(ControlKind, Option<State>)
     })
 }
 
+/// Options in a row are read as one line, with a sign for each control. Cuts such lines before each sign.
+fn part_options(blocks: &mut Vec<Block>) {
+    let starts_option =
+        |three: &[Glyph]| three[0].character == ' ' && "○●□■".contains(three[1].character) && three[2].character == ' ';
+    for index in 0..blocks.len() {
+        let block = &blocks[index];
+        let is_free = block.part_of.is_none() && !block.monospaced;
+        let signs = block.glyphs.windows(3).zip(1..).filter(|(three, _)| is_free && starts_option(three));
+        let cuts: Vec<usize> = signs.map(|(_, at)| at).collect();
+        if let Some(first) = cuts.first().and_then(|&cut| part(block, 0..cut)) {
+            let ends = cuts[1..].iter().copied().chain([block.glyphs.len()]);
+            let rest: Vec<Block> = cuts.iter().zip(ends).filter_map(|(&start, end)| part(block, start..end)).collect();
+            blocks[index] = first;
+            blocks.extend(rest);
+        }
+    }
+}
+
 pub(super) fn find(scene: &Scene, blocks: &mut Vec<Block>) -> Vec<Control> {
+    part_options(blocks);
     let text = Grid::new(blocks.iter().map(|block| block.rect));
     let mut found: Vec<Switch> =
         candidates(scene).into_iter().filter_map(|rect| labelled(scene, blocks, &text, rect)).collect();

@@ -118,8 +118,17 @@ fn drawn(scene: &Scene, blocks: &[Block], bubbles: &[Rect], evidence: &Evidence)
         };
         let is_in_dialog =
             || found.iter().take_while(|other| other.1 == RegionKind::Dialog).any(|other| other.0.contains(rect));
+        // A shadow makes the page darker on one side of a card than on another.
+        let is_twin = |other: Rect| {
+            is_abreast(other) && (other.height - rect.height).abs() <= 3 && (other.width - rect.width).abs() <= 3
+        };
+        let has_twin = || {
+            panels.rects_touching(rect.grown(scene.ems(4.0), 0)).any(is_twin)
+                && panel.outside.iter().all(|&color| (5..48).contains(&color.difference(panel.fill)))
+        };
         let kind = match panel.floats() {
             _ if !is_in_dialog() && is_dialog(scene, panel, evidence, &text) => RegionKind::Dialog,
+            false if !is_low && has_twin() => RegionKind::Card,
             _ if !is_low && !is_one_of_a_row() && shares_its_rows(scene, rect, blocks, &text) => continue,
             true => RegionKind::Card,
             false if is_sound() => RegionKind::Panel,

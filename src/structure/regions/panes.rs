@@ -158,7 +158,8 @@ impl<'a> Cutter<'a> {
         if columns.iter().filter(|column| is_narrow(column)).count() >= 3 {
             // The columns of a table, which may have a sidebar of another colour to its left.
             let (first, second) = (columns[0], columns[1]);
-            let is_sidebar = first.fill.difference(second.fill) >= 5
+            let is_sidebar = area.height >= self.scene.ems(8.0)
+                && first.fill.difference(second.fill) >= 5
                 && first.rect.height.min(second.rect.height) >= self.scene.ems(10.0);
             let rest = second.rect.union(columns[columns.len() - 1].rect);
             return if is_sidebar {
