@@ -106,11 +106,33 @@ fn part_of(monitor: &Monitor, part: Rect) -> Result<RgbaImage, XCapError> {
     }
 }
 
+/// Older X11 programs, such as xterm, give their title in Latin-1 alone, which xcap does not ask for.
+#[cfg(target_os = "linux")]
+fn latin_title(id: u32) -> Option<String> {
+    use xcb::{XidNew, x};
+    let (connection, _) = xcb::Connection::connect(None).ok()?;
+    let request = x::GetProperty {
+        delete: false,
+        window: x::Window::new(id),
+        property: x::ATOM_WM_NAME,
+        r#type: x::ATOM_STRING,
+        long_offset: 0,
+        long_length: 256,
+    };
+    let reply = connection.wait_for_reply(connection.send_request(&request)).ok()?;
+    (reply.format() == 8).then(|| reply.value::<u8>().iter().map(|&byte| char::from(byte)).collect())
+}
+
 /// The messages name no titles, which would tell of windows that were not asked for.
 fn window(name: &str) -> Result<Window, Error> {
     monitors()?;
     let wanted = name.to_lowercase();
-    let title = |window: &Window| window.title().unwrap_or_default().to_lowercase();
+    let title = |window: &Window| {
+        let title = window.title().ok().filter(|title| !title.is_empty());
+        #[cfg(target_os = "linux")]
+        let title = title.or_else(|| latin_title(window.id().ok()?));
+        title.unwrap_or_default().to_lowercase()
+    };
     // An X11 desktop has no list of windows until its window manager has started.
     let mut windows = Window::all().or_else(|cause| if USES_X11 { Ok(Vec::new()) } else { Err(failed(cause)) })?;
     windows.retain(|window| {

@@ -106,7 +106,13 @@ fn windows_are_read_awaited_and_watched_within_the_user_s_rules() {
     let folder = tempfile::tempdir().unwrap();
     let (log, counter) = (folder.path().join("audit.jsonl"), folder.path().join("go"));
     let mut desktop = Desktop::new();
-    desktop.start("openbox", &[]);
+    // A window that opens while the window manager is starting may never be shown.
+    let ready = folder.path().join("ready");
+    desktop.start("openbox", &["--startup", &format!("touch {}", name(&ready))]);
+    assert!((0..600).any(|_| {
+        thread::sleep(Duration::from_millis(100));
+        ready.exists()
+    }));
     desktop.terminal("mail", "34x5+0+0", "echo write to alice@example.com today");
     let blink = format!(
         "echo building; until [ -e {} ]; do sleep 0.1; done; while :; do clear; echo started; sleep 1; clear; echo stopped; sleep 1; done",

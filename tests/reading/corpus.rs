@@ -82,6 +82,8 @@ fn an_editor_gives_its_error_its_squiggle_and_its_line_numbers() {
         spans.filter(|span| span.mark == Some(Mark::Squiggle)).map(|span| span.text.as_str()).collect();
     assert_eq!(squiggles, ["data.map"]);
     assert_eq!(evidence.code[0].first_line, Some(12));
+    assert!(evidence.code[1].text.starts_with("$ node src/app.js"), "{}", evidence.code[1].text);
+    assert_eq!(evidence.ocr.blocks[1].marks, [Mark::Highlighted], "the open file, in the sidebar");
     assert_eq!(block(&evidence, "27").part_of, Some(Part::Gutter));
     assert_eq!(evidence.colors.dominant, Color([0x1E; 3]));
 }

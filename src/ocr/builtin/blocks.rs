@@ -6,7 +6,7 @@ use super::{
     cells,
     group::Group,
     network::Letter,
-    pitch,
+    pitch, size,
     spelling::{FOREIGN, ICON},
     tidy::tidy,
 };
@@ -102,38 +102,9 @@ fn doubt(pixels: &RgbImage, letters: &[Letter], rect: Rect, body_height: i32) ->
     }
 }
 
-/// Scaled to fill its crop, a lone upright stroke could be any of several characters. Its height tells.
-fn settle_lone_stroke(group: &Group, letters: &mut [Letter], body_height: i32) {
-    let Rect { width, height, .. } = group.rect;
-    if let [letter] = letters
-        && "|lI│".contains(letter.character)
-    {
-        if 4 * width <= height && (9 * body_height..=15 * body_height).contains(&(10 * height)) {
-            (letter.character, letter.confidence) = ('|', letter.confidence.max(0.8));
-        } else if 4 * width > 3 * height && height > 8 {
-            letter.character = ICON;
-        }
-    }
-}
-
-/// Likewise, a lone letter that has one shape in both cases is a capital if it is nearly as tall as a line.
-fn settle_lone_case(group: &Group, letters: &mut [Letter], body_height: i32) {
-    if let [letter] = letters
-        && "cosuvwxzCOSUVWXZ".contains(letter.character)
-        && (0.3..0.9).contains(&letter.confidence)
-        && 2 * group.rect.height <= 3 * body_height
-    {
-        let is_tall = 10 * group.rect.height >= 7 * body_height;
-        letter.character =
-            if is_tall { letter.character.to_ascii_uppercase() } else { letter.character.to_ascii_lowercase() };
-        letter.confidence = (1.6 * letter.confidence).min(0.9);
-    }
-}
-
 /// What `letters` say about `group`.
 pub(super) fn interpret(pixels: &RgbImage, group: &Group, mut letters: Vec<Letter>, body_height: i32) -> Reading {
-    settle_lone_stroke(group, &mut letters, body_height);
-    settle_lone_case(group, &mut letters, body_height);
+    size::settle(group, &mut letters, body_height);
     cells::settle_case(pixels, group.rect, &mut letters);
     tidy(&mut letters, group.rect.height);
     let mut reading = Reading::default();

@@ -18,6 +18,7 @@ mod network;
 mod pairs;
 mod pitch;
 mod rows;
+mod size;
 mod spelling;
 mod squeeze;
 mod stencil;

@@ -22,6 +22,9 @@ const RIM: i32 = 12;
 /// How far from where it was measured an edge is looked for, in pixels.
 const EDGE_REACH: i32 = 3;
 
+/// The most that compression changes a whole row or column of pixels, in any channel.
+const RINGING: u8 = 14;
+
 pub(super) struct Element {
     pub subject: Subject,
     pub rect: Rect,
@@ -163,7 +166,12 @@ impl Comparison<'_> {
                 let has_left = distance((a, b)) > 2 * EDGE_REACH && !(has_edge(after, a) && has_edge(before, b));
                 let differs =
                     distance((a, b)) <= 2 * EDGE_REACH && i64::from(self.differing.count(a.union(b))) >= a.area();
-                has_edge(before, a) && has_edge(after, b) && (has_left || differs)
+                // JPEG rings beside a long edge, and the rings pass for edges too.
+                let repainted =
+                    |strip: &Rect| strip_color(before, *strip).difference(strip_color(after, *strip)) > RINGING;
+                let halfway = shifted(a, ((b.x - a.x) / 2, (b.y - a.y) / 2));
+                let is_real = !self.pair.is_noisy() || [a, halfway, b].iter().any(repainted);
+                has_edge(before, a) && has_edge(after, b) && (has_left || differs) && is_real
             };
             if moved.peek().is_some() && moved.all(has_moved) {
                 let (all, kept) = (a.rect.union(b.rect).grown(2, 2), a.rect.intersection(b.rect).grown(-RIM, -RIM));

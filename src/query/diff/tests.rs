@@ -2,7 +2,7 @@ use image::{RgbImage, codecs::jpeg::JpegEncoder, imageops};
 
 use super::*;
 use crate::{
-    evidence::{Block, Control, ControlKind},
+    evidence::{Block, Control, ControlKind, Region, RegionKind},
     query::Answer,
     segment::tests::painted,
     testing::{PITCH, block, evidence, picture},
@@ -102,6 +102,23 @@ fn noise_and_another_reading_of_the_same_pixels_are_no_change() {
     let diff = compare((&picture(pixels), &evidence), (&jpeg(&after.0), &after.1));
     let kinds: Vec<_> = diff.changes.into_iter().map(|change| change.kind).collect();
     assert_eq!(kinds, [ChangeKind::Text { from: "Total: 42".into(), to: "Total: 43".into() }]);
+}
+
+#[test]
+fn a_bar_that_is_measured_to_a_jpeg_ring_has_not_changed_size() {
+    let draw = |height: i32, ring: u8| {
+        let bar = Rect::new(0, 0, 260, 47);
+        let mut evidence = evidence(260, 200, Vec::new());
+        let rect = Rect { height, ..bar };
+        evidence.layout.regions =
+            vec![Region { id: 1, parent: None, kind: RegionKind::Bar, rect, background: Color(BLUE) }];
+        let rippled = (Rect::new(0, 38, 260, 2), BLUE.map(|channel| channel + ring));
+        (jpeg(&painted(260, 200, &[(bar, BLUE), rippled, (Rect::new(9, 20, 20, 12), [20 * ring; 3])])), evidence)
+    };
+    let (before, after) = (draw(47, 0), draw(38, 9));
+    let diff = compare((&before.0, &before.1), (&after.0, &after.1));
+    let kinds: Vec<_> = diff.changes.into_iter().map(|change| change.kind).collect();
+    assert!(kinds.len() == 1 && !matches!(kinds[0], ChangeKind::Resized { .. }), "{kinds:?}");
 }
 
 #[test]

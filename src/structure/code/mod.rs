@@ -157,7 +157,18 @@ fn runs(blocks: &[Block], rows: &[Vec<usize>], regions: &[Region]) -> Vec<Vec<Ve
                 !blocks[index].monospaced && blocks[index].text.chars().filter(|&c| is_wide(c)).count() > 3
             })
         };
-        while first > run[0] && gap(first - 1, first) < 2.4 && !is_prose(first - 1) {
+        // A pane's title, such as TERMINAL, is off the grid.
+        let pitch = pitch(fixed.iter().flat_map(|&at| &rows[at]).map(|&index| &blocks[index])).unwrap_or(size);
+        let is_title = |at: usize| {
+            let is_off = |block: &Block| {
+                (block.rect.width as f32 / (block.glyphs.len() as f32 - 0.2) / pitch - 1.0).abs() > 0.07
+            };
+            rows[at]
+                .iter()
+                .map(|&index| &blocks[index])
+                .any(|block| !block.monospaced && block.text.is_ascii() && letters(block) >= 5 && is_off(block))
+        };
+        while first > run[0] && gap(first - 1, first) < 2.4 && !is_prose(first - 1) && !is_title(first - 1) {
             first -= 1;
         }
         while last < run[run.len() - 1] && gap(last, last + 1) < 2.4 && !is_prose(last + 1) {

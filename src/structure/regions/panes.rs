@@ -106,6 +106,16 @@ impl<'a> Cutter<'a> {
                     *before = Strip { rect: before.rect.union(after.rect), is_list: alike >= 2, ..*before };
                     at += low + 1;
                 }
+                // A sidebar's first row is selected, under its heading.
+                (None, Some(after))
+                    if low == 2
+                        && after.rect.width < self.scene.ems(30.0)
+                        && rows[0].fill.difference(after.fill) <= 2
+                        && rows[1].rect.height < self.scene.ems(2.2) =>
+                {
+                    joined.push(Strip { rect: rows[0].rect.union(after.rect), ..*after });
+                    at += low + 1;
+                }
                 _ if alike >= 2 => {
                     joined.push(Strip {
                         rect: rows[0].rect.union(rows[low - 1].rect),
