@@ -13,6 +13,7 @@ pub(super) struct Frame {
 }
 
 impl Frame {
+    #[cfg(any(test, feature = "ocrs"))]
     pub fn level(rect: Rect) -> Self {
         let (length, height) = (rect.width as f32, rect.height as f32);
         Self { center: (rect.x as f32 + length / 2.0, rect.y as f32 + height / 2.0), along: (1.0, 0.0), length, height }
