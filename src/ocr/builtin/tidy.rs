@@ -153,6 +153,21 @@ fn pair_quotes(letters: &mut [Letter]) {
     }
 }
 
+/// A doubtful space inside a word is loose setting, if the line's sure spaces are clearly wider.
+fn close_loose_words(letters: &mut Vec<Letter>) {
+    let spaces = |keep: fn(&[Letter]) -> bool| {
+        let around = letters.windows(3).filter(move |three| three[1].character == ' ' && keep(three));
+        around.map(|three| (three[1].x, three[2].x - three[0].x))
+    };
+    let sure: Vec<f32> = spaces(|three| three[1].confidence > 0.9).map(|(_, width)| width).collect();
+    let Some(usual) = median(sure.iter().copied()).filter(|_| sure.len() >= 2) else { return };
+    let is_doubtful = |three: &[Letter]| {
+        three[1].confidence < 0.75 && [three[0], three[2]].iter().all(|letter| letter.character.is_ascii_lowercase())
+    };
+    let loose: Vec<f32> = spaces(is_doubtful).filter(|&(_, width)| width < 0.78 * usual).map(|(x, _)| x).collect();
+    letters.retain(|letter| letter.character != ' ' || !loose.contains(&letter.x));
+}
+
 pub(super) fn tidy(letters: &mut Vec<Letter>, line_height: i32) {
     drop_echoes(letters, line_height);
     join_dashes(letters);
@@ -161,6 +176,7 @@ pub(super) fn tidy(letters: &mut Vec<Letter>, line_height: i32) {
     pair_quotes(letters);
     match_capitals(letters);
     capitalise_triple_l(letters);
+    close_loose_words(letters);
     close_tracking(letters);
     mark_end_icons(letters);
     spread_foreign(letters);
@@ -187,6 +203,21 @@ mod tests {
         }
         tidy(&mut letters, 20);
         letters.iter().map(|letter| letter.character).collect()
+    }
+
+    #[test]
+    fn a_narrow_doubtful_space_is_closed() {
+        let letter = |(character, x): (char, f32)| Letter {
+            character,
+            x,
+            confidence: if x == 8.0 { 0.6 } else { 1.0 },
+            monospaced: false,
+            bold: false,
+        };
+        let xs = [0.0, 5.0, 8.0, 11.0, 16.0, 21.0, 26.0, 31.0, 36.0];
+        let mut letters: Vec<Letter> = "ar e a on".chars().zip(xs).map(letter).collect();
+        tidy(&mut letters, 12);
+        assert_eq!(letters.iter().map(|letter| letter.character).collect::<String>(), "are a on");
     }
 
     #[test]

@@ -110,7 +110,7 @@ fn page_turns(inks: &[Rect], level_length: i32) -> Option<&'static [i32]> {
     let prevails = |turn: fn(Rect) -> Rect| {
         let lines = inks.iter().map(|&ink| turn(ink)).filter(|ink| 2 * ink.width >= 5 * ink.height && ink.height >= 7);
         let length: i32 = lines.map(|line| line.width).sum();
-        length > 6 * level_length && 2 * length > all
+        length > 3 * level_length && 2 * length > all
     };
     if prevails(Rect::transposed) { Some(&[90, -90]) } else { prevails(|rect| rect).then_some(&[180]) }
 }
