@@ -62,6 +62,16 @@ pub(super) fn merge(reading: &mut Reading, challengers: Vec<Block>) {
     reading.unread.retain(|unread| read_share(unread.rect) < 0.25);
 }
 
+/// Where one turned view says far more than all the level text, the page is turned, and level text on it is misread.
+pub(super) fn yield_to_turned(level: &mut Vec<Block>, turned: &[Vec<Block>]) {
+    let total = |blocks: &[Block]| blocks.iter().map(worth).sum::<f32>();
+    let least = 2.0 * total(level);
+    if let Some(page) = turned.iter().find(|blocks| blocks.len() > 1 && total(blocks) > least) {
+        let text = Grid::new(page.iter().map(|block| block.rect));
+        level.retain(|block| !text.touching(block.rect).any(|other| overlap(block, &page[other])));
+    }
+}
+
 /// Of blocks that lie on one another, keeps the one that is worth most.
 pub(super) fn drop_duplicates(blocks: &mut Vec<Block>) {
     let (grid, worths) =

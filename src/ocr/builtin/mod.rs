@@ -63,7 +63,9 @@ impl Builtin {
         contest::merge_all(&mut reading, shrunk.collect::<Result<_, Error>>()?);
         let turns = turned::views(pixels, segments, &reading.blocks, body_height);
         let turned = turns.par_iter().map(|view| Ok(view.restore(self.sure_words(&view.render(pixels))?)));
-        contest::merge_all(&mut reading, turned.collect::<Result<_, Error>>()?);
+        let turned: Vec<_> = turned.collect::<Result<_, Error>>()?;
+        contest::yield_to_turned(&mut reading.blocks, &turned);
+        contest::merge_all(&mut reading, turned);
         let stencils = stencil::views(segments, &reading.blocks);
         let filtered = stencils.par_iter().map(|view| Ok(view.restore(self.sure_words(&view.render(pixels))?)));
         contest::merge_all(&mut reading, filtered.collect::<Result<_, Error>>()?);
