@@ -133,7 +133,7 @@ pub(super) fn views(pixels: &RgbImage, segments: &Segments, read: &[Block], body
     let inks: Vec<Rect> = clusters.iter().filter_map(|cluster| Rect::around(cluster.iter().copied())).collect();
     let level_length = read.iter().filter(is_settled).map(|block| block.rect.width).sum::<i32>();
     if let Some(turns) = page_turns(&inks, level_length)
-        && let Some(all) = Rect::around(inks)
+        && let Some(all) = Rect::around(inks.into_iter().chain(read.iter().map(|block| block.rect)))
     {
         let area = all.grown(3, 3).intersection(Rect::of_size(pixels.dimensions()));
         return turns.iter().map(|&degrees| View { area, degrees, zoom: 1.0 }).collect();

@@ -198,7 +198,10 @@ pub(super) fn add(scene: &Scene, blocks: &mut [Block], code: &[Code]) {
             && block.color.luma() < 225
             && 100 * u32::from(contrast(block)) < 55 * u32::from(usual.contrast);
         let tests = [
-            (free && worded && block.confidence > 0.4 && size >= 1.32 * scene.em, Mark::Heading),
+            (
+                free && worded && block.rotation.is_none() && block.confidence > 0.4 && size >= 1.32 * scene.em,
+                Mark::Heading,
+            ),
             (
                 diff.is_none() && (may_be_lit && is_on_a_fill(scene, block, usual.background) || is_open_tab),
                 Mark::Highlighted,
