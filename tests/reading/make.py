@@ -101,7 +101,8 @@ psql postgres://app:Tr4ck9Lemon@db.internal/shop</pre>""",
     "c": null
   }
 }</pre>""",
-    "gradient": """<p style="margin: -16px; padding: 30px; font-size: 18px; color: #fff; background: linear-gradient(90deg, #f06, #60f, #08c)">
+    "gradient": """<p style="margin: -16px; padding: 30px; font-size: 18px; color: #fff;
+background: linear-gradient(90deg, #f06, #60f, #08c)">
 Deploy in seconds, scale to millions of users.</p>""",
     "shadowed-cards": f"""<div style="display: flex; gap: 16px; margin: -16px; padding: 20px; zoom: 2; background: #f3f4f6">
 {CARD.format("Users", 117)}{CARD.format("Errors", 25)}{CARD.format("Queue", 48)}</div>""",
