@@ -22,7 +22,7 @@ const RIM: i32 = 12;
 /// How far from where it was measured an edge is looked for, in pixels.
 const EDGE_REACH: i32 = 3;
 
-/// The most that compression changes a whole row or column of pixels, in any channel.
+/// The most that compression changes the brightness of a whole row or column of pixels. Hue bleeds further.
 const RINGING: u8 = 14;
 
 pub(super) struct Element {
@@ -167,8 +167,9 @@ impl Comparison<'_> {
                 let differs =
                     distance((a, b)) <= 2 * EDGE_REACH && i64::from(self.differing.count(a.union(b))) >= a.area();
                 // JPEG rings beside a long edge, and the rings pass for edges too.
-                let repainted =
-                    |strip: &Rect| strip_color(before, *strip).difference(strip_color(after, *strip)) > RINGING;
+                let repainted = |strip: &Rect| {
+                    strip_color(before, *strip).luma().abs_diff(strip_color(after, *strip).luma()) > RINGING
+                };
                 let halfway = shifted(a, ((b.x - a.x) / 2, (b.y - a.y) / 2));
                 let is_real = !self.pair.is_noisy() || [a, halfway, b].iter().any(repainted);
                 has_edge(before, a) && has_edge(after, b) && (has_left || differs) && is_real
