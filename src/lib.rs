@@ -22,6 +22,7 @@ mod engine;
 mod error;
 pub mod evidence;
 pub mod fallback;
+mod geometry;
 pub mod input;
 pub mod ocr;
 pub mod privacy;

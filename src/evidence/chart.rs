@@ -7,6 +7,7 @@ use super::{Color, Orientation, Rect};
 
 /// A bar, line or pie chart.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Chart {
     /// Its box, with its labels.
     #[serde(flatten)]
@@ -57,6 +58,7 @@ pub enum ChartKind {
 
 /// The values of one colour.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Series {
     /// From the legend.
     pub name: Option<String>,
@@ -71,6 +73,7 @@ pub struct Series {
 
 /// One bar, vertex or slice.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Point {
     /// Its category.
     pub label: Option<String>,

@@ -71,6 +71,7 @@ impl JsonSchema for Color {
 
 /// The colours of the image.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Colors {
     /// The first colour of the palette.
     pub dominant: Color,
@@ -80,6 +81,7 @@ pub struct Colors {
 
 /// One colour of the palette.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Swatch {
     /// The colour.
     pub hex: Color,

@@ -7,6 +7,7 @@ use super::{Color, Rect};
 
 /// Something that can be clicked or typed in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Control {
     /// Its box. That of a checkbox, radio or toggle leaves out the label.
     #[serde(flatten)]
@@ -44,6 +45,7 @@ pub enum ControlKind {
 /// Whether a control is set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum State {
     /// Ticked, chosen or switched on.
     On,
@@ -53,6 +55,7 @@ pub enum State {
 
 /// A box or arrow drawn over a screenshot.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Annotation {
     /// Its box.
     #[serde(flatten)]

@@ -7,6 +7,7 @@ use super::{Color, Rect};
 
 /// Lines, regions and shapes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Layout {
     /// How many of `lines` are horizontal.
     pub horizontal_lines: usize,
@@ -23,6 +24,7 @@ pub struct Layout {
 /// The direction of a line or of a chart's bars.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Orientation {
     /// Left to right.
     Horizontal,
@@ -32,6 +34,7 @@ pub enum Orientation {
 
 /// A straight line.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Line {
     /// Its direction.
     pub orientation: Orientation,
@@ -44,6 +47,7 @@ pub struct Line {
 
 /// An area of the screen with its own fill, border or column of content.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Region {
     /// Counted from 1, in reading order.
     pub id: u32,
@@ -79,6 +83,7 @@ pub enum RegionKind {
 
 /// A solid shape.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Shape {
     /// Its outline.
     pub kind: ShapeKind,
@@ -104,6 +109,7 @@ pub enum ShapeKind {
 
 /// A photograph or drawing. Objects in it are not identified.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct PictureArea {
     /// Its box.
     #[serde(flatten)]
@@ -114,6 +120,7 @@ pub struct PictureArea {
 
 /// Part of a picture.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Patch {
     /// In words, such as "top" or "bottom left".
     pub place: String,
@@ -125,6 +132,7 @@ pub struct Patch {
 
 /// Something that takes up room and was not read.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Unread {
     /// Its box.
     #[serde(flatten)]

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// Where the image came from.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Source {
     /// The path as given; null for bytes and decoded images.
     pub path: Option<String>,
@@ -14,6 +15,7 @@ pub struct Source {
 
 /// Size and encoding.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Metadata {
     /// Pixels across, once upright.
     pub width: u32,

@@ -7,6 +7,7 @@ use super::Rect;
 
 /// Text in rows and columns.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Table {
     /// Its box.
     #[serde(flatten)]

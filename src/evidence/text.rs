@@ -7,6 +7,7 @@ use super::{Color, Rect};
 
 /// All text in the image.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Ocr {
     /// The engine and its weights.
     pub engine: String,
@@ -18,6 +19,7 @@ pub struct Ocr {
 
 /// One run of text on one line.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Block {
     /// The characters.
     pub text: String,
@@ -74,6 +76,7 @@ impl Block {
 
 /// One character and where it lies.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Glyph {
     /// The character.
     pub character: char,
@@ -83,6 +86,13 @@ pub struct Glyph {
     pub center_x: f32,
     /// From 0 to 1.
     pub confidence: f32,
+}
+
+impl Glyph {
+    /// A character in the middle of its cell.
+    pub fn new(character: char, rect: Rect, confidence: f32) -> Self {
+        Self { character, rect, center_x: rect.center().0 as f32, confidence }
+    }
 }
 
 /// A way in which text stands out.
@@ -116,6 +126,7 @@ pub enum Mark {
 
 /// Part of a block's text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Span {
     /// The characters.
     pub text: String,
@@ -148,6 +159,7 @@ pub enum Part {
 
 /// The contents of an editor pane, terminal or code listing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Code {
     /// The box around the code and its line numbers.
     #[serde(flatten)]
@@ -163,6 +175,7 @@ pub struct Code {
 
 /// Where one line of code lies.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct CodeLine {
     /// The y of its middle.
     pub y: i32,

@@ -3,7 +3,8 @@
 use super::frame::Frame;
 use crate::{
     evidence::{Block, Glyph, Rect, Unread, UnreadReason},
-    segment::{Grid, Segments},
+    geometry::Grid,
+    segment::Segments,
 };
 
 /// Letters further apart than this, in heights of their frame, belong to separate blocks.
@@ -111,7 +112,7 @@ fn is_monospaced(glyphs: &[Glyph]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::segment::{segment, tests::painted};
+    use crate::{segment::segment, testing::painted};
 
     fn fitted(text: &str, places: &[i32]) -> Vec<Block> {
         let strokes: Vec<_> = places.iter().map(|&x| (Rect::new(x - 2, 14, 4, 12), [0; 3])).collect();

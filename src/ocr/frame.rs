@@ -53,7 +53,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::segment::tests::seeded())]
+        #![proptest_config(crate::testing::seeded())]
 
         #[test]
         fn turning_keeps_the_box_and_moves_the_start(x in -99..999, y in -99..999, width in 1..999, height in 1..99) {

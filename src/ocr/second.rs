@@ -6,7 +6,8 @@ use super::{Reading, paddle::Paddle};
 use crate::{
     Error, Evidence,
     evidence::{Block, Rect, Unread, UnreadReason},
-    segment::{Grid, Segments},
+    geometry::Grid,
+    segment::Segments,
 };
 
 /// The least mean confidence at which the second reading is believed.

@@ -9,8 +9,9 @@ use super::{Answer, ColorRange, MAX_RESULTS, Scope, place, tally, visible_part};
 use crate::{
     Error, Picture, colors,
     evidence::{Color, Rect},
+    geometry::Grid,
     render::escape,
-    segment::{Bitmap, Components, Grid, sample},
+    segment::{Bitmap, Components, sample},
 };
 
 /// The most colours that a sample lists.
@@ -194,7 +195,7 @@ impl Answer for ColorAreas {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{segment::tests::painted, testing::picture};
+    use crate::testing::{painted, picture};
 
     const GREEN: [u8; 3] = [22, 163, 74];
 

@@ -104,7 +104,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::segment::tests::seeded;
+    use crate::testing::seeded;
 
     #[test]
     fn each_spelling_takes_in_its_colours() {

@@ -6,12 +6,16 @@ use super::{Answer, MAX_RESULTS, Scope, invalid, place, tally};
 use crate::{
     Error, Evidence,
     evidence::{Block, Rect},
+    geometry::{on_one_row, upright_box},
     privacy::ascii_twin,
     render::escape,
 };
 
 /// A shorter phrase is forgiven a wrong character only when it is a whole block and nothing matches exactly.
 const MIN_LOOSE_LENGTH: usize = 4;
+
+/// A phrase does not run over a wider gap in its row, in heights of the text.
+const WIDEST_GAP: i32 = 4;
 
 /// The places of a phrase, best first.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -86,9 +90,10 @@ pub fn find_text(evidence: &Evidence, phrase: &str, scope: &Scope) -> Result<Tex
 
 /// Whether a phrase could run from one block into the next.
 fn reads_on(a: &Block, b: &Block) -> bool {
-    let height = a.rect.height.max(b.rect.height);
-    let beside = a.rect.overlap_y(b.rect) > 0 && -a.rect.overlap_x(b.rect) < 4 * height;
-    let under = a.rect.overlap_x(b.rect) > 0 && b.rect.y > a.rect.y && -a.rect.overlap_y(b.rect) < height;
+    let (first, next) = (upright_box(a, a.rotation), upright_box(b, a.rotation));
+    let height = first.height.max(next.height);
+    let beside = on_one_row(first, next) && -first.overlap_x(next) < WIDEST_GAP * height;
+    let under = first.overlap_x(next) > 0 && next.y > first.y && -first.overlap_y(next) < height;
     a.region == b.region && (beside || under)
 }
 
@@ -128,7 +133,7 @@ fn describe(blocks: &[Block], run: &[Letter], exact: bool) -> (TextMatch, bool) 
         lines.push(block.text.as_str());
         rects.push(extent(block, &characters, range));
     }
-    let first_line = rects.iter().copied().filter(|rect| rect.overlap_y(rects[0]) > 0);
+    let first_line = rects.iter().copied().filter(|&rect| on_one_row(rect, rects[0]));
     let center = Rect::around(first_line).unwrap_or(rects[0]).center();
     let rect = Rect::around(rects).unwrap_or_default();
     (TextMatch { text: texts.join(" "), rect, center, exact, line: lines.join(" ") }, is_word)

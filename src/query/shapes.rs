@@ -162,7 +162,7 @@ mod tests {
     use imageproc::drawing::{draw_filled_ellipse_mut, draw_polygon_mut};
 
     use super::*;
-    use crate::{segment::tests::painted, testing::picture};
+    use crate::testing::{painted, picture};
 
     #[test]
     fn shapes_are_told_apart_at_any_size() {

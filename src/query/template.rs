@@ -253,10 +253,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::{
-        segment::tests::{painted, seeded},
-        testing::picture,
-    };
+    use crate::testing::{painted, picture, seeded};
 
     fn badge(color: [u8; 3]) -> RgbImage {
         painted(48, 48, &[(Rect::new(6, 20, 36, 8), color), (Rect::new(20, 6, 8, 30), color)])

@@ -4,7 +4,8 @@ use image::RgbImage;
 
 use crate::{
     evidence::{Color, Line, Orientation, Rect},
-    segment::{Grid, sample::strip_color},
+    geometry::Grid,
+    segment::sample::strip_color,
 };
 
 /// In pixels.

@@ -48,7 +48,7 @@ pub(super) fn find(pixels: &RgbImage) -> Option<Panel> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::segment::tests::painted;
+    use crate::testing::painted;
 
     #[test]
     fn a_white_box_over_dim_stripes_is_found_only_while_the_page_is_dim() {

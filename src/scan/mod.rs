@@ -33,7 +33,8 @@ mod tests {
     use super::*;
     use crate::{
         evidence::{Color, Orientation, Rect, ShapeKind},
-        segment::{segment, tests::painted},
+        segment::segment,
+        testing::painted,
     };
 
     fn scanned(boxes: &[(Rect, [u8; 3])]) -> Scan {

@@ -5,8 +5,9 @@ use image::RgbImage;
 use super::lines::excess;
 use crate::{
     evidence::{Color, Rect},
+    geometry::Grid,
     segment::{
-        Grid, Segments,
+        Segments,
         sample::{median_color, spread, strip_color},
     },
 };

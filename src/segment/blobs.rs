@@ -3,11 +3,11 @@
 use image::RgbImage;
 
 use super::{
-    Bitmap, Components, Grid,
+    Bitmap, Components,
     edges::Edges,
     sample::{contrast, strip_color},
 };
-use crate::evidence::Rect;
+use crate::{evidence::Rect, geometry::Grid};
 
 /// Shorter straight edges, in pixels, are never rules.
 const SHORTEST_RULE: i32 = 12;

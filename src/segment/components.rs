@@ -1,7 +1,7 @@
 //! Eight-connected components of a bitmap, found run by run.
 
-use super::{Bitmap, Sets};
-use crate::evidence::Rect;
+use super::Bitmap;
+use crate::{evidence::Rect, geometry::Sets};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Component {

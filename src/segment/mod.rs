@@ -5,9 +5,7 @@ mod blobs;
 mod boundaries;
 mod components;
 mod edges;
-mod grid;
 pub(crate) mod sample;
-mod sets;
 mod surfaces;
 
 use image::RgbImage;
@@ -16,8 +14,6 @@ pub(crate) use self::{
     bitmap::Bitmap,
     blobs::{Blob, ink_box},
     components::Components,
-    grid::Grid,
-    sets::Sets,
     surfaces::Surface,
 };
 use crate::evidence::Rect;
@@ -44,23 +40,9 @@ pub(crate) fn segment(pixels: &RgbImage) -> Segments {
 }
 
 #[cfg(test)]
-pub(crate) mod tests {
-    use image::Rgb;
-    use proptest::test_runner::{Config, RngSeed};
-
+mod tests {
     use super::*;
-    use crate::evidence::Color;
-
-    pub(crate) fn seeded() -> Config {
-        Config { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
-    }
-
-    /// A white picture with these boxes painted on it in turn.
-    pub(crate) fn painted(width: u32, height: u32, boxes: &[(Rect, [u8; 3])]) -> RgbImage {
-        RgbImage::from_fn(width, height, |x, y| {
-            Rgb(boxes.iter().rfind(|(rect, _)| rect.contains_point((x as i32, y as i32))).map_or([255; 3], |b| b.1))
-        })
-    }
+    use crate::{evidence::Color, testing::painted};
 
     #[test]
     fn a_stroke_is_a_blob_and_a_frame_is_rules() {

@@ -2,7 +2,10 @@
 
 use image::RgbImage;
 
-use crate::evidence::{Color, Rect};
+use crate::{
+    evidence::{Color, Rect},
+    geometry::median,
+};
 
 /// The pixel at (x, y), or the nearest one inside the picture.
 #[inline]
@@ -22,12 +25,6 @@ pub(crate) fn rows(pixels: &RgbImage, area: Rect) -> impl Iterator<Item = &[[u8;
 
 pub(crate) fn colors_in(pixels: &RgbImage, area: Rect) -> impl Iterator<Item = Color> {
     rows(pixels, area).flatten().map(|&pixel| Color(pixel))
-}
-
-pub(crate) fn median<T: Copy + PartialOrd>(values: impl IntoIterator<Item = T>) -> Option<T> {
-    let mut values: Vec<T> = values.into_iter().collect();
-    let middle = values.len().checked_sub(1)? / 2;
-    Some(*values.select_nth_unstable_by(middle, |a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal)).1)
 }
 
 /// The median of each channel, which is exact wherever one colour has the majority.

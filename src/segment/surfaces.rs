@@ -2,8 +2,10 @@
 
 use image::RgbImage;
 
-use super::Sets;
-use crate::evidence::{Color, Rect};
+use crate::{
+    evidence::{Color, Rect},
+    geometry::Sets,
+};
 
 /// How far, in any channel, a pixel may stray from its surface's colour.
 const TOLERANCE: u8 = 2;

@@ -3,10 +3,11 @@
 use super::scene::{Scene, text_of};
 use crate::{
     evidence::{Annotation, AnnotationKind, Block, Color, Rect},
+    geometry::{Grid, median},
     scan::Scan,
     segment::{
-        Bitmap, Components, Grid,
-        sample::{color_at, median, median_color, rows},
+        Bitmap, Components,
+        sample::{color_at, median_color, rows},
     },
 };
 

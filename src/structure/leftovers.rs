@@ -4,7 +4,8 @@ use super::scene::Scene;
 use crate::{
     Evidence,
     evidence::{AnnotationKind, Mark, Orientation, Rect, Unread, UnreadReason},
-    segment::{Blob, Grid, sample::contrast},
+    geometry::Grid,
+    segment::{Blob, sample::contrast},
 };
 
 /// An image is blank when fewer of its pixels than this share are edges, and it has no text.

@@ -18,13 +18,7 @@ use image::RgbImage;
 use rayon::prelude::*;
 
 use self::scene::Scene;
-use crate::{
-    Evidence,
-    evidence::Rect,
-    ocr::Reading,
-    scan::Scan,
-    segment::{Grid, Segments},
-};
+use crate::{Evidence, evidence::Rect, geometry::Grid, ocr::Reading, scan::Scan, segment::Segments};
 
 /// The font size, in pixels, that thresholds assume in an image without text.
 const DEFAULT_EM: f32 = 14.0;

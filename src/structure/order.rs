@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::scene::on_one_row;
 use crate::{
     Evidence,
     evidence::{Block, Rect, Region},
+    geometry::{on_one_row, page_turn, upright},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -82,24 +82,6 @@ fn full_text(blocks: &[Block], turn: Option<i16>) -> String {
 fn core(block: &Block, turn: Option<i16>) -> Rect {
     let rect = upright(block.rect, turn);
     if block.rotation == turn { rect.grown(0, -rect.height / 4) } else { rect }
-}
-
-/// The quarter or half turn that most of the text has, as on a page that lies on its side.
-fn page_turn(blocks: &[Block]) -> Option<i16> {
-    let length = |turn: Option<i16>| {
-        blocks.iter().filter(|block| block.rotation == turn).map(|block| block.text.len()).sum::<usize>()
-    };
-    [90, -90, 180].into_iter().find(|&turn| length(Some(turn)) > 4 * length(None))
-}
-
-/// Where a box lies once the page is turned back.
-fn upright(rect: Rect, turn: Option<i16>) -> Rect {
-    match turn {
-        Some(90) => Rect { x: -rect.bottom(), ..rect.transposed() },
-        Some(-90) => Rect { y: -rect.right(), ..rect.transposed() },
-        Some(180) => Rect { x: -rect.right(), y: -rect.bottom(), ..rect },
-        _ => rect,
-    }
 }
 
 /// Stores blocks and regions in reading order, leaving out the regions that `keep` refuses.

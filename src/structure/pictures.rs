@@ -4,8 +4,9 @@ use super::scene::Scene;
 use crate::{
     colors,
     evidence::{Block, Color, Patch, PictureArea, Rect, Unread, UnreadReason},
+    geometry::Grid,
     segment::{
-        Bitmap, Grid,
+        Bitmap,
         sample::{color_at, has_plain_background, median_color, spread},
     },
 };

@@ -6,8 +6,9 @@ use image::RgbImage;
 
 use crate::{
     evidence::{Block, Rect, Region},
+    geometry::{self, Grid},
     scan::Scan,
-    segment::{Grid, Segments},
+    segment::Segments,
 };
 
 pub(super) struct Scene<'a> {
@@ -50,33 +51,12 @@ pub(super) fn font_size(block: &Block) -> f32 {
 /// The font size of the middle character, with blocks ordered by size.
 pub(super) fn usual_font_size<'a>(blocks: impl IntoIterator<Item = &'a Block>) -> Option<f32> {
     let level = blocks.into_iter().filter(|block| block.rotation.is_none());
-    crate::segment::sample::median(
-        level.flat_map(|block| std::iter::repeat_n(font_size(block), block.glyphs.len().min(40))),
-    )
-}
-
-/// Whether two boxes of text stand on one line.
-pub(super) fn on_one_row(a: Rect, b: Rect) -> bool {
-    2 * a.overlap_y(b) >= a.height.min(b.height)
+    geometry::median(level.flat_map(|block| std::iter::repeat_n(font_size(block), block.glyphs.len().min(40))))
 }
 
 /// Sorts `members`, which index `blocks`, into rows from the top, each from the left.
 pub(super) fn rows(blocks: &[Block], members: impl IntoIterator<Item = usize>) -> Vec<Vec<usize>> {
-    let mut members: Vec<usize> = members.into_iter().collect();
-    members.sort_by_key(|&index| blocks[index].rect.center().1);
-    let mut rows: Vec<(Rect, Vec<usize>)> = Vec::new();
-    for index in members {
-        let rect = blocks[index].rect;
-        match rows.last_mut() {
-            Some((widest, row)) if on_one_row(*widest, rect) => {
-                *widest = if rect.width > widest.width { rect } else { *widest };
-                row.push(index);
-            }
-            _ => rows.push((rect, vec![index])),
-        }
-    }
-    rows.iter_mut().for_each(|(_, row)| row.sort_by_key(|&index| blocks[index].rect.x));
-    rows.into_iter().map(|(_, row)| row).collect()
+    geometry::rows(members, |&index| blocks[index].rect)
 }
 
 /// The text of these blocks on one line, in reading order.

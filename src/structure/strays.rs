@@ -3,7 +3,7 @@
 use super::scene::{font_size, is_wide};
 use crate::{
     evidence::{Block, PictureArea, Unread, UnreadReason},
-    segment::Grid,
+    geometry::Grid,
 };
 
 /// Characters that, standing alone outside code, are far more often icons.

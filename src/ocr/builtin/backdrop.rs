@@ -53,7 +53,7 @@ pub(super) fn stretches(pixels: &RgbImage, line: Rect) -> Vec<Stretch> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::segment::tests::painted;
+    use crate::testing::painted;
 
     #[test]
     fn a_highlight_is_a_stretch_and_a_stem_is_not() {

@@ -5,7 +5,8 @@ use image::RgbImage;
 use super::{group::Group, network::Letter};
 use crate::{
     evidence::{Color, Rect},
-    segment::sample::{background_of, colors_in, median},
+    geometry::median,
+    segment::sample::{background_of, colors_in},
 };
 
 /// The dots that show spaces have less than this share of the contrast of the letters beside them.

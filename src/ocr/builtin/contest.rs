@@ -2,8 +2,8 @@
 
 use crate::{
     evidence::{Block, Glyph, Rect},
+    geometry::{Grid, Sets},
     ocr::Reading,
-    segment::Grid,
 };
 
 /// Roughly the number of letters that a block gets right less those that it gets wrong. A Han character counts double.
@@ -43,7 +43,7 @@ pub(super) fn merge(reading: &mut Reading, challengers: Vec<Block>) {
     }
     let held = reading.blocks.len();
     let all: Vec<Block> = reading.blocks.drain(..).chain(challengers).collect();
-    let (grid, mut sets) = (Grid::new(all.iter().map(|block| block.rect)), crate::segment::Sets::new(all.len()));
+    let (grid, mut sets) = (Grid::new(all.iter().map(|block| block.rect)), Sets::new(all.len()));
     for (index, block) in all.iter().enumerate().skip(held) {
         grid.touching(block.rect)
             .filter(|&other| other < held && overlap(block, &all[other]))

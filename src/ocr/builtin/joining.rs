@@ -3,7 +3,8 @@
 use super::group::Group;
 use crate::{
     evidence::Rect,
-    segment::{Blob, Grid, Segments, Sets},
+    geometry::{Grid, Sets},
+    segment::{Blob, Segments},
 };
 
 /// Vertical rules, which no line of text crosses.

@@ -5,7 +5,8 @@ use image::RgbImage;
 use super::stencil::View;
 use crate::{
     evidence::{Block, Rect},
-    segment::{Grid, Segments, sample::has_plain_background},
+    geometry::Grid,
+    segment::{Segments, sample::has_plain_background},
 };
 
 /// Lower text, in pixels, has no strokes that are long enough.

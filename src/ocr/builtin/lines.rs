@@ -7,7 +7,8 @@ use super::{
 };
 use crate::{
     evidence::Rect,
-    segment::{Bitmap, Blob, Grid, Segments},
+    geometry::Grid,
+    segment::{Bitmap, Blob, Segments},
 };
 
 /// Text height in pixels to assume when an image has too little text to tell.

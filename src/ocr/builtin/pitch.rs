@@ -1,7 +1,7 @@
 //! In monospaced text, spaces are counted from the character grid.
 
 use super::network::Letter;
-use crate::segment::sample::median;
+use crate::geometry::median;
 
 /// The distance between columns, if the Latin letters keep to a grid.
 fn fitted_pitch(letters: &[Letter]) -> Option<f32> {

@@ -3,7 +3,8 @@
 use super::group::Group;
 use crate::{
     evidence::Rect,
-    segment::{Bitmap, Blob, ink_box, sample::median},
+    geometry::median,
+    segment::{Bitmap, Blob, ink_box},
 };
 
 /// No row of text is lower, in pixels.

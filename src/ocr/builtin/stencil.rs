@@ -5,7 +5,8 @@ use image::{Rgb, RgbImage};
 use super::contest::is_sure;
 use crate::{
     evidence::{Block, Rect},
-    segment::{Grid, Segments, sample::rows},
+    geometry::Grid,
+    segment::{Segments, sample::rows},
 };
 
 const TILE: i32 = 24;

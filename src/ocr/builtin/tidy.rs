@@ -4,7 +4,7 @@ use super::{
     network::Letter,
     spelling::{FOREIGN, ICON},
 };
-use crate::segment::sample::median;
+use crate::geometry::median;
 
 fn is_han(letter: &Letter) -> bool {
     ('\u{4E00}'..='\u{9FFF}').contains(&letter.character)

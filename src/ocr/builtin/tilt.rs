@@ -4,10 +4,8 @@ use image::{Rgb, RgbImage};
 
 use crate::{
     evidence::Rect,
-    segment::{
-        Bitmap, Blob, ink_box,
-        sample::{color_at, median},
-    },
+    geometry::median,
+    segment::{Bitmap, Blob, ink_box, sample::color_at},
 };
 
 /// A line's true band: at column `x` it covers `band`'s rows, moved down by `slope * (x - band.x)`.

@@ -6,7 +6,8 @@ use imageproc::geometric_transformations::{Border, Interpolation, Projection, wa
 use super::contest::is_sure;
 use crate::{
     evidence::{Block, Rect},
-    segment::{Grid, Segments, sample::usual_color},
+    geometry::Grid,
+    segment::{Segments, sample::usual_color},
 };
 
 /// Smaller angles, in degrees, are read as level text.

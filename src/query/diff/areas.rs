@@ -8,8 +8,9 @@ use super::{
 };
 use crate::{
     evidence::{Color, Rect},
+    geometry::Grid,
     segment::{
-        Bitmap, Components, Grid,
+        Bitmap, Components,
         sample::{color_at, median_color, strip_color},
     },
 };

@@ -9,6 +9,7 @@ use super::{
 use crate::{
     Evidence,
     evidence::{Color, Rect, State},
+    geometry::{assign, unpaired},
     render::spelled,
     segment::sample::{color_at, strip_color},
 };
@@ -73,19 +74,12 @@ impl Comparison<'_> {
         for (from, a) in old.iter().enumerate() {
             candidates.extend(new.iter().enumerate().filter_map(|(to, b)| Some((self.distance(a, b)?, from, to))));
         }
-        candidates.sort_unstable();
-        let (mut old_left, mut new_left) = (vec![true; old.len()], vec![true; new.len()]);
-        for (_, from, to) in candidates {
-            if old_left[from] && new_left[to] {
-                (old_left[from], new_left[to]) = (false, false);
-                self.compare_pair(&old[from], &new[to]);
-            }
-        }
+        let pairs = assign(candidates);
+        pairs.iter().for_each(|&(from, to)| self.compare_pair(&old[from], &new[to]));
+        let (old, new) = unpaired(old, new, &pairs);
         let offsets: Vec<_> = self.common_offsets();
-        for (elements, left, kind, sign) in
-            [(old, old_left, ChangeKind::Vanished, 0), (new, new_left, ChangeKind::Appeared, -1)]
-        {
-            for (element, _) in elements.into_iter().zip(left).filter(|(_, left)| *left) {
+        for (elements, kind, sign) in [(old, ChangeKind::Vanished, 0), (new, ChangeKind::Appeared, -1)] {
+            for element in elements {
                 let rect = element.rect;
                 let has_moved = offsets
                     .iter()

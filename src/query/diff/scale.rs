@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use image::{RgbImage, imageops};
 
-use crate::{Evidence, evidence::Rect, segment::sample::median};
+use crate::{Evidence, evidence::Rect, geometry::median};
 
 /// The factor from the first image to the second, if their sizes and the widths of their text agree on one.
 pub(super) fn between(before: &Evidence, after: &Evidence) -> Option<f32> {

@@ -4,8 +4,7 @@ use super::*;
 use crate::{
     evidence::{Block, Control, ControlKind, Region, RegionKind},
     query::Answer,
-    segment::tests::painted,
-    testing::{PITCH, block, evidence, picture},
+    testing::{PITCH, block, evidence, painted, picture},
 };
 
 const BLUE: [u8; 3] = [37, 99, 235];

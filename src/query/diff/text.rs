@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     evidence::{Block, Rect},
-    segment::Grid,
+    geometry::{Grid, assign, on_one_row, unpaired},
 };
 
 /// The most offsets, commonest first, at which leftover text is looked for.
@@ -69,9 +69,7 @@ impl<'a> Comparison<'a> {
     fn touched_blocks(&self) -> [Vec<&'a Block>; 2] {
         let all = self.evidence.iter().flat_map(|evidence| &evidence.ocr.blocks);
         let touched = Grid::new(all.map(|block| block.rect).filter(|&rect| self.touches(rect)));
-        let is_touched = |block: &&Block| {
-            touched.rects_touching(block.rect).any(|rect| 2 * rect.overlap_y(block.rect) > block.rect.height)
-        };
+        let is_touched = |block: &&Block| touched.rects_touching(block.rect).any(|rect| on_one_row(rect, block.rect));
         self.evidence.map(|evidence| evidence.ocr.blocks.iter().filter(is_touched).collect())
     }
 
@@ -85,7 +83,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// Text that occurs once goes first, and shows by how much repeated labels near it are likely to have moved.
-    fn pair_by_text(&mut self, old: &mut Vec<&Block>, new: &mut Vec<&Block>) {
+    fn pair_by_text(&mut self, old: &mut Vec<&'a Block>, new: &mut Vec<&'a Block>) {
         let mut twins: HashMap<String, Vec<usize>> = HashMap::new();
         new.iter().enumerate().for_each(|(index, block)| twins.entry(unspaced(&block.text)).or_default().push(index));
         twins.values_mut().for_each(|indices| indices.sort_by_key(|&index| new[index].rect.y));
@@ -103,24 +101,16 @@ impl<'a> Comparison<'a> {
             .iter()
             .filter(|candidate| candidate.3)
             .for_each(|candidate| *votes.entry(candidate.0).or_default() += 1);
-        candidates.sort_by_key(|&(offset, ..)| {
-            (std::cmp::Reverse(votes.get(&offset).filter(|&&votes| votes > 1)), offset.0.abs() + offset.1.abs())
-        });
-        let (mut old_left, mut new_left) = (vec![true; old.len()], vec![true; new.len()]);
-        let mut pairs = Vec::new();
-        for ((dx, dy), from, to, _) in candidates {
+        let costed = candidates.into_iter().filter_map(|((dx, dy), from, to, _)| {
+            let support = votes.get(&(dx, dy)).filter(|&&votes| votes > 1);
             // A lone "3" that turns up far away is more likely another "3".
             let is_far = old[from].text.chars().count() <= 2 && dx.abs().max(dy.abs()) > 4 * old[from].rect.height;
-            if old_left[from] && new_left[to] && (!is_far || votes.get(&(dx, dy)).is_some_and(|&votes| votes > 1)) {
-                (old_left[from], new_left[to]) = (false, false);
-                pairs.push((from, to));
-            }
-        }
+            (!is_far || support.is_some()).then_some(((std::cmp::Reverse(support), dx.abs() + dy.abs()), from, to))
+        });
+        let mut pairs = assign(costed);
         pairs.sort_unstable();
-        pairs.into_iter().for_each(|(from, to)| self.compare_same_text(old[from], new[to]));
-        let (mut old_left, mut new_left) = (old_left.into_iter(), new_left.into_iter());
-        old.retain(|_| old_left.next() == Some(true));
-        new.retain(|_| new_left.next() == Some(true));
+        pairs.iter().for_each(|&(from, to)| self.compare_same_text(old[from], new[to]));
+        (*old, *new) = unpaired(std::mem::take(old), std::mem::take(new), &pairs);
     }
 
     /// Text that stands where other text stood, once that is moved by `offset`.

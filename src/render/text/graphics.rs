@@ -10,7 +10,7 @@ use super::{
 use crate::{
     colors,
     evidence::{Orientation, Rect, RegionKind, Shape, ShapeKind, UnreadReason},
-    segment::Grid,
+    geometry::Grid,
 };
 
 /// The most shapes of one kind and colour, and the most dividers, that are listed by box.

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::{number::rounded, page::Page};
 use crate::{
     evidence::{Color, Orientation, Rect},
-    segment::{Sets, sample::median},
+    geometry::{Sets, median},
     structure::tables::aligned,
 };
 

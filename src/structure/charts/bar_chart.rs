@@ -12,7 +12,8 @@ use super::{
 };
 use crate::{
     evidence::{Chart, ChartKind, Color, Orientation, Rect},
-    segment::sample::{median, strip_color},
+    geometry::median,
+    segment::sample::strip_color,
 };
 
 /// Keeps the run of bars that no wide gap parts from `near`.

@@ -9,7 +9,8 @@ use super::{
 };
 use crate::{
     evidence::{Color, Orientation, Rect},
-    segment::sample::{median, median_color},
+    geometry::median,
+    segment::sample::median_color,
 };
 
 /// One fill of a bar, between two places along the value axis.

@@ -5,7 +5,7 @@ use super::{
     bars::Bar,
     page::{Label, Page},
 };
-use crate::{evidence::Rect, segment::sample::median, structure::tables::aligned};
+use crate::{evidence::Rect, geometry::median, structure::tables::aligned};
 
 /// Names begin within this many ems of their axis.
 const REACH: f32 = 2.6;

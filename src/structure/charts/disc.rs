@@ -8,9 +8,10 @@ use super::{
 };
 use crate::{
     evidence::{Color, Rect},
+    geometry::median,
     segment::{
         Surface,
-        sample::{median, median_color, spread},
+        sample::{median_color, spread},
     },
 };
 

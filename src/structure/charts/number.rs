@@ -91,7 +91,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::segment::tests::seeded;
+    use crate::testing::seeded;
 
     #[test]
     fn reads_numbers_as_charts_print_them() {

@@ -3,7 +3,8 @@
 use super::number::{self, Number};
 use crate::{
     evidence::{Block, Color, Mark, Rect},
-    segment::{Grid, sample::color_at},
+    geometry::Grid,
+    segment::sample::color_at,
     structure::{
         scene::{Scene, font_size},
         tables::{Piece, append, pieces},

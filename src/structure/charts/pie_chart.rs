@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     evidence::{Chart, ChartKind, Color, Point, Rect, Series},
-    segment::sample::median,
+    geometry::median,
 };
 
 /// A caption lies within this many ems of the rim, at the end of a leader line.

@@ -105,7 +105,7 @@ fn on_rules(axis: &Axis, rules: &[Rect]) -> Axis {
         (near.len() >= 2).then(|| near.iter().sum::<f32>() / near.len() as f32)
     };
     let offsets: Vec<f32> = (0..=count).filter_map(offset).collect();
-    let usual = crate::segment::sample::median(offsets.iter().copied()).unwrap_or(0.0);
+    let usual = crate::geometry::median(offsets.iter().copied()).unwrap_or(0.0);
     let agreeing = offsets.iter().filter(|offset| (*offset - usual).abs() <= 1.5).count();
     let shift = if 2 * agreeing > count { usual } else { 0.0 };
     Axis { scale: axis.scale.shifted(shift), low: axis.low + shift, high: axis.high + shift, ..axis.clone() }

@@ -8,7 +8,8 @@ use super::{
 };
 use crate::{
     evidence::{Color, Rect},
-    segment::sample::{median, median_color},
+    geometry::median,
+    segment::sample::median_color,
 };
 
 /// Fainter pixels, in any channel, are grid lines and shading.

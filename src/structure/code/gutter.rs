@@ -2,7 +2,7 @@
 
 use crate::{
     evidence::{Block, Part},
-    segment::sample::median,
+    geometry::median,
     structure::scene::part,
 };
 

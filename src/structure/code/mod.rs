@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     evidence::{Block, Code, CodeLine, Glyph, Part, Rect, Region, RegionKind},
-    segment::sample::median,
+    geometry::median,
 };
 use image::RgbImage;
 

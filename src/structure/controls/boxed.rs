@@ -2,9 +2,10 @@
 
 use crate::{
     evidence::{Block, Control, ControlKind, Part, Rect},
+    geometry::{Grid, on_one_row},
     scan::Panel,
-    segment::{Grid, sample::strip_color},
-    structure::scene::{Scene, font_size, is_tiled, on_one_row, rows, text_of},
+    segment::sample::strip_color,
+    structure::scene::{Scene, font_size, is_tiled, rows, text_of},
 };
 
 /// A longer text, in characters, is a sentence and not a caption.

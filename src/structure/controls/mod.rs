@@ -4,8 +4,11 @@ mod boxed;
 mod figure;
 mod switches;
 
-use super::scene::{Scene, on_one_row};
-use crate::evidence::{Block, Control, Rect};
+use super::scene::Scene;
+use crate::{
+    evidence::{Block, Control, Rect},
+    geometry::on_one_row,
+};
 
 /// `taken` are boxes that are known to be something else, such as chat bubbles and charts.
 pub(super) fn find(scene: &Scene, blocks: &mut Vec<Block>, taken: &[Rect]) -> Vec<Control> {

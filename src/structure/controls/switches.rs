@@ -3,10 +3,11 @@
 use super::figure::{Figure, identify};
 use crate::{
     evidence::{Block, Color, Control, ControlKind, Glyph, Part, Rect, State},
-    segment::{Components, Grid, ink_box},
+    geometry::{Grid, on_one_row},
+    segment::{Components, ink_box},
     structure::{
         ink,
-        scene::{Scene, font_size, on_one_row, part},
+        scene::{Scene, font_size, part},
     },
 };
 

@@ -12,10 +12,8 @@ use super::{
 };
 use crate::{
     evidence::{Block, Code, Color, Mark, Orientation, Part, Rect, RegionKind, ShapeKind, Span},
-    segment::{
-        Grid,
-        sample::{color_at, median, usual_color},
-    },
+    geometry::{Grid, median},
+    segment::sample::{color_at, usual_color},
 };
 
 /// A character read with less confidence is doubtful.

@@ -6,7 +6,8 @@ use image::RgbImage;
 
 use crate::{
     evidence::{Block, Color, Mark, Rect, Span},
-    segment::sample::{colors_in, median},
+    geometry::median,
+    segment::sample::colors_in,
     structure::{
         ink::{ink_color, span},
         scene::font_size,

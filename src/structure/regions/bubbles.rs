@@ -2,8 +2,8 @@
 
 use crate::{
     evidence::{Block, Rect},
+    geometry::Grid,
     scan::Panel,
-    segment::Grid,
     structure::scene::{Scene, rows},
 };
 

@@ -2,8 +2,8 @@
 
 use crate::{
     evidence::{Block, Orientation, Rect},
-    segment::sample::median,
-    structure::scene::{Scene, on_one_row, rows},
+    geometry::{median, on_one_row},
+    structure::scene::{Scene, rows},
 };
 
 /// The places tried for a gap, the most shared left margins first.

@@ -5,12 +5,13 @@ mod columns;
 mod panes;
 
 use self::panes::{Cutter, LOW};
-use super::scene::{Scene, font_size, is_tiled, on_one_row, rows};
+use super::scene::{Scene, font_size, is_tiled, rows};
 use crate::{
     Evidence,
     evidence::{Block, ControlKind, Rect, Region, RegionKind},
+    geometry::{Grid, on_one_row},
     scan::Panel,
-    segment::{Grid, sample::usual_color},
+    segment::sample::usual_color,
 };
 
 /// Larger panels than this many are not searched for panes of their own.

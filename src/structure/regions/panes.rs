@@ -2,7 +2,8 @@
 
 use crate::{
     evidence::{Block, Color, Rect},
-    segment::{Grid, sample::usual_color},
+    geometry::Grid,
+    segment::sample::usual_color,
     structure::scene::Scene,
 };
 

@@ -6,7 +6,7 @@ use super::{
     Draft,
     columns::{self, Entry},
 };
-use crate::{evidence::Rect, segment::sample::median, structure::scene::is_wide};
+use crate::{evidence::Rect, geometry::median, structure::scene::is_wide};
 
 /// Lines of one cell are at most this many ems apart, baseline to baseline.
 const WIDEST_LEADING: f32 = 1.9;

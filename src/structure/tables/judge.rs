@@ -1,7 +1,7 @@
 //! Tells a table from other text that happens to line up: prose, lists, menus, forms and toolbars.
 
 use super::{Draft, cells::Cell, columns::Entry, extent::aligned, phrases::Phrase};
-use crate::{evidence::Rect, segment::sample::median};
+use crate::{evidence::Rect, geometry::median};
 
 /// Text of this many ems is a sentence rather than a value.
 const SENTENCE: f32 = 14.0;

@@ -18,7 +18,7 @@ pub(super) use self::{
 use super::scene::{self, Scene};
 use crate::{
     evidence::{Block, Part, Rect, Table},
-    segment::sample::median,
+    geometry::median,
 };
 
 /// Lines that may be a table, sorted into columns.

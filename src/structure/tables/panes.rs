@@ -3,7 +3,7 @@
 use super::rules::Rules;
 use crate::{
     evidence::{Block, Rect, Region, RegionKind},
-    segment::{Grid, Sets},
+    geometry::{Grid, Sets},
     structure::scene::Scene,
 };
 

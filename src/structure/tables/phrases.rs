@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use crate::{
     evidence::{Block, Glyph, Mark, Part, Rect},
-    segment::{ink_box, sample::median},
-    structure::scene::{self, Scene, font_size, is_wide, on_one_row},
+    geometry::{median, on_one_row},
+    segment::ink_box,
+    structure::scene::{self, Scene, font_size, is_wide},
 };
 
 use super::rules::Rules;

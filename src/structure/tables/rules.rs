@@ -2,7 +2,7 @@
 
 use crate::{
     evidence::{Block, Rect},
-    segment::Grid,
+    geometry::Grid,
     structure::scene::Scene,
 };
 

@@ -79,7 +79,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::segment::tests::seeded;
+    use crate::testing::seeded;
 
     fn rect() -> impl Strategy<Value = Rect> {
         (-50..300, -50..300, 0..120, 0..120).prop_map(|(x, y, width, height)| Rect::new(x, y, width, height))
