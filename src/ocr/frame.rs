@@ -39,7 +39,7 @@ impl Frame {
         (self.center.0 + u * self.along.0 - v * self.along.1, self.center.1 + u * self.along.1 + v * self.along.0)
     }
 
-    /// The upright box around the stretch of the line between two distances from its start.
+    /// The axis-aligned box around the stretch of the line between two distances from its start.
     pub fn bounds(self, from: f32, to: f32) -> Rect {
         let corners = [(from, 0.0), (to, 0.0), (from, self.height), (to, self.height)].map(|(u, v)| self.point(u, v));
         Rect::around(corners.map(|(x, y)| Rect::new(x.round() as i32, y.round() as i32, 0, 0))).unwrap_or_default()

@@ -4,6 +4,7 @@ pub(crate) mod builtin;
 mod choice;
 mod fit;
 mod frame;
+mod merge;
 pub mod models;
 #[cfg(feature = "ocrs")]
 mod ocrs;

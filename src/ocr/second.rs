@@ -2,7 +2,7 @@
 
 use image::RgbImage;
 
-use super::{Reading, paddle::Paddle};
+use super::{Reading, merge::Rules, paddle::Paddle};
 use crate::{
     Error, Evidence,
     evidence::{Block, Rect, Unread, UnreadReason},
@@ -18,6 +18,9 @@ const CONTEXT: i32 = 16;
 
 /// Below this mean confidence a line was not really read. Above it, PP-OCRv6 is no surer of the doubtful character.
 const POORLY_READ: f32 = 0.93;
+
+/// The engines' confidences differ in kind, so every character counts alike and a tie goes to the first reading.
+const RULES: Rules = Rules { weight: |c| if c == ' ' { 0.0 } else { 1.0 }, are_rivals, margin: 0.0, read_share: 0.5 };
 
 /// The unread areas that may hold text.
 pub(crate) fn open_areas(evidence: &Evidence) -> Vec<Unread> {
@@ -60,33 +63,22 @@ fn areas(unread: &[Unread], blocks: &[Block], bounds: Rect) -> Vec<Rect> {
     }
 }
 
-/// Where the two readings cover the same text, keeps the one that is likely to have more characters right.
-fn merge(first: Reading, mut second: Vec<Block>, unread: &[Unread]) -> Reading {
+/// Merges those blocks of the second reading that were asked for and can be believed.
+fn merge(mut first: Reading, mut second: Vec<Block>, unread: &[Unread]) -> Reading {
     let asked = Grid::new(unread.iter().map(|area| area.rect));
     second.retain(|block| {
         let reasons: Vec<_> = asked.touching(block.rect).map(|index| unread[index].reason).collect();
         let is_credible = !reasons.contains(&UnreadReason::UnknownScript) || has_foreign_letters(block);
         !reasons.is_empty() && is_credible && block.mean_confidence() >= LEAST_CONFIDENCE
     });
-    let firsts = first.blocks.len();
-    let all: Vec<Block> = first.blocks.into_iter().chain(second).collect();
-    // The middle of a line, so that lines above and below do not count as the same text.
+    RULES.merge(&mut first, second);
+    first
+}
+
+/// Compares the middles of lines, since a detector's boxes reach into the lines above and below.
+fn are_rivals(a: &Block, b: &Block) -> bool {
     let middle = |block: &Block| block.rect.grown(0, -block.rect.height.min(block.rect.width) / 4);
-    let mut is_kept = vec![true; all.len()];
-    for group in Grid::new(all.iter().map(middle)).clusters(|rect| rect).gather(0..all.len()) {
-        let (ours, theirs): (Vec<usize>, Vec<usize>) = group.iter().partition(|&&index| index < firsts);
-        let merit = |side: &[usize]| side.iter().map(|&index| merit(&all[index])).sum::<f32>();
-        let losers = if theirs.is_empty() || merit(&ours) >= merit(&theirs) { theirs } else { ours };
-        losers.into_iter().for_each(|index| is_kept[index] = false);
-    }
-    let added = Grid::new((firsts..all.len()).filter(|&index| is_kept[index]).map(|index| all[index].rect));
-    let is_read_now = |area: Rect| {
-        2 * added.rects_touching(area).map(|block| block.intersection(area).area()).sum::<i64>() > area.area()
-    };
-    Reading {
-        blocks: all.into_iter().zip(is_kept).filter_map(|(block, is_kept)| is_kept.then_some(block)).collect(),
-        unread: first.unread.into_iter().filter(|area| !is_read_now(area.rect)).collect(),
-    }
+    middle(a).intersects(middle(b))
 }
 
 /// PP-OCRv6 has no Cyrillic, Hangul or Arabic, and reads them as Latin letters that look alike.
@@ -95,11 +87,6 @@ fn has_foreign_letters(block: &Block) -> bool {
     let is_kana = |letter: &char| matches!(letter, '\u{3040}'..='\u{30FF}');
     letters().any(|letter| is_kana(&letter))
         || 2 * letters().filter(|letter| !letter.is_ascii()).count() > letters().count()
-}
-
-/// The characters likely to be right, less those likely to be wrong.
-fn merit(block: &Block) -> f32 {
-    block.glyphs.iter().filter(|glyph| glyph.character != ' ').map(|glyph| 2.0 * glyph.confidence - 1.0).sum()
 }
 
 #[cfg(test)]
@@ -126,7 +113,7 @@ mod tests {
         let second = [("__init___", 0), ("設定をひらく", 30), ("111", 60), ("Ocтopo", 90)];
         let merged = merge(first, second.map(|(text, y)| block(text, 0, y, 0.99)).into(), &asked);
         let texts: Vec<_> = merged.blocks.iter().map(|block| block.text.as_str()).collect();
-        assert_eq!(texts, ["__init__", "l1l1l1", "設定をひらく"]);
+        assert_eq!(texts, ["__init__", "設定をひらく", "l1l1l1"]);
         assert_eq!(merged.unread, [unread(90, UnreadReason::UnknownScript)]);
     }
 

@@ -26,7 +26,7 @@ const SMALLEST: i32 = 8;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Outline {
-    /// Upright, with square or rounded corners.
+    /// Not rotated, with square or rounded corners.
     Rectangle,
     /// Round.
     Circle,

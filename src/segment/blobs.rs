@@ -63,7 +63,7 @@ fn rules_of(pixels: &RgbImage, rect: Rect, mut straight: Straight) -> Straight {
     let is_broad = 10 * width >= 14 * height && spans().next().is_some() && (is_closed || widest >= CERTAIN_RULE);
     let is_frame = widest >= 20 && (10 * widest >= 22 * height || is_broad);
     let is_large_box = height > 120 && 10 * widest >= 8 * width && 10 * tallest >= 8 * height;
-    let is_upright = tallest > CERTAIN_RULE && (tallest > 16 * width || tallest > 150 && 2 * tallest > height);
+    let is_vertical_rule = tallest > CERTAIN_RULE && (tallest > 16 * width || tallest > 150 && 2 * tallest > height);
     // An indent guide or a divider is far thinner for its length than any stroke of a letter.
     let mut long: Vec<Rect> =
         straight.down.iter().copied().filter(|run| run.height >= SHORTEST_HAIRLINE).take(64).collect();
@@ -82,7 +82,7 @@ fn rules_of(pixels: &RgbImage, rect: Rect, mut straight: Straight) -> Straight {
             .is_some_and(|stroke| stroke.width > 1 && 20 * (stroke.width - 1) <= run.height && is_line(stroke))
     });
     if is_dash && straight.across.iter().any(|run| run.y == rect.y && run.width >= width - 3)
-        || !(is_frame || is_large_box || is_upright || height > TALLEST_GLYPH)
+        || !(is_frame || is_large_box || is_vertical_rule || height > TALLEST_GLYPH)
     {
         return Straight { across: Vec::new(), down: long };
     }

@@ -5,7 +5,7 @@ use image::RgbImage;
 
 use super::{
     backdrop::{Stretch, stretches},
-    squeeze,
+    ink_pitch,
     tilt::Tilt,
 };
 use crate::{
@@ -102,7 +102,7 @@ impl Crop {
             }
         });
         let scale = HEIGHT as f32 / height as f32;
-        let stretch = squeeze::pitch(plane, columns)
+        let stretch = ink_pitch::pitch(plane, columns)
             .map_or(STRETCH, |pitch| (PITCH / (pitch * scale)).clamp(LEAST_STRETCH, STRETCH));
         let inner = (columns as f32 * scale * stretch).round().max(2.0) as usize;
         let width = (inner + 2 * SIDE_PADDING).next_multiple_of(FRAME);

@@ -2,6 +2,9 @@
 
 use crate::{evidence::Rect, segment::Blob};
 
+/// Ink that is lower, in pixels, gets no second reading.
+pub(super) const LOWEST_WORD: i32 = 7;
+
 #[derive(Clone, Debug)]
 pub(super) struct Group {
     pub rect: Rect,
@@ -53,7 +56,7 @@ impl Group {
             Rect::from_edges(self.rect.x, top - (bottom - top) / 4, self.rect.right(), bottom + (bottom - top) * 2 / 5);
         let trimmed = Self::of(self.blobs.iter().copied().filter(|blob| band.contains(blob.rect)).collect());
         let is_line = trimmed.rect.width >= 4 * trimmed.rect.height
-            && trimmed.rect.height >= 7
+            && trimmed.rect.height >= LOWEST_WORD
             && 2 * trimmed.rect.width > self.rect.width;
         (is_line && 100 * trimmed.rect.height <= 85 * self.rect.height).then_some(trimmed)
     }

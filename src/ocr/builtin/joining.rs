@@ -12,10 +12,10 @@ pub(super) struct Walls(Grid);
 
 impl Walls {
     pub fn new(segments: &Segments) -> Self {
-        let upright = segments.boundaries.iter().copied().filter(|edge| edge.height > edge.width);
+        let vertical = segments.boundaries.iter().copied().filter(|edge| edge.height > edge.width);
         // A table's border comes in one piece a cell. Stems of letters, which are still in the mask, are not joined.
         let (stems, pieces): (Vec<Rect>, Vec<Rect>) =
-            upright.partition(|&edge| 2 * segments.mask.count(edge.grown(1, 0)) > edge.height);
+            vertical.partition(|&edge| 2 * segments.mask.count(edge.grown(1, 0)) > edge.height);
         let joined = Grid::new(pieces.iter().copied()).clusters(|edge| edge.grown(0, 8)).gather(pieces);
         Self(Grid::new(joined.into_iter().filter_map(Rect::around).chain(stems)))
     }

@@ -3,7 +3,15 @@
 use image::RgbImage;
 use rayon::prelude::*;
 
-use super::{blocks, contest, crop::Crop, group::Group, lines::Finder, network::Network, tilt::Tilt};
+use super::{
+    blocks,
+    crop::Crop,
+    group::{Group, LOWEST_WORD},
+    lines::Finder,
+    network::Network,
+    tilt::Tilt,
+    worth::{RULES, is_sure},
+};
 use crate::{
     Error,
     evidence::{Rect, UnreadReason},
@@ -15,6 +23,16 @@ use crate::{
 const LINES_AT_ONCE: usize = 256;
 /// How often a group that did not read is taken apart.
 const RETRIES: usize = 3;
+/// A group is taken apart when a block of it has less confidence, unless its mean character is above `NEARLY_RIGHT`.
+const POOR_CONFIDENCE: f32 = 0.6;
+const NEARLY_RIGHT: f32 = 0.95;
+/// What is read from the pieces needs more confidence than this, unless it has more than `FEW_CHARACTERS`.
+const PIECE_CONFIDENCE: f32 = 0.55;
+const FEW_CHARACTERS: usize = 4;
+/// The ink of a block with no more confidence counts as unread.
+const READ_CONFIDENCE: f32 = 0.3;
+/// A number that is left beside the lines needs more confidence than this.
+const LONE_NUMBER_CONFIDENCE: f32 = 0.97;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Scope {
@@ -45,10 +63,10 @@ fn read_groups(
             let is_foreign = own.unread.iter().any(|unread| unread.reason == UnreadReason::UnknownScript);
             let is_poor = !own.unread.is_empty()
                 || own.blocks.is_empty()
-                || own.blocks.iter().any(|block| block.confidence < 0.6);
+                || own.blocks.iter().any(|block| block.confidence < POOR_CONFIDENCE);
             // Cut into pieces, a line that is nearly right would only get worse.
             let is_nearly_right =
-                own.unread.is_empty() && own.blocks.first().is_some_and(|block| block.mean_confidence() > 0.95);
+                own.unread.is_empty() && own.blocks.first().is_some_and(|block| block.mean_confidence() > NEARLY_RIGHT);
             if is_poor && !is_foreign && (!is_nearly_right || group.trimmed().is_some()) {
                 failed.push(group.clone());
             }
@@ -67,7 +85,7 @@ pub(super) fn read(
     scope: Scope,
 ) -> Result<(Reading, i32), Error> {
     let (finder, mut groups) = Finder::find(segments);
-    groups.retain(|group| scope == Scope::Everything || group.is_wordlike() && group.rect.height >= 7);
+    groups.retain(|group| scope == Scope::Everything || group.is_wordlike() && group.rect.height >= LOWEST_WORD);
     let mut retries: Vec<_> = groups.iter().filter_map(|group| finder.as_small_print(group)).collect();
     let (mut reading, mut failed) = read_groups(network, pixels, finder.boxes(groups), &finder)?;
     let first_failures = if scope == Scope::Everything { failed.clone() } else { Vec::new() };
@@ -76,18 +94,19 @@ pub(super) fn read(
         let groups = std::mem::take(&mut retries);
         let (mut retried, failed_again) = read_groups(network, pixels, groups, &finder)?;
         // The insides of icons and QR codes pass for a few characters.
-        retried.blocks.retain(|block| block.confidence > 0.55 || block.glyphs.len() > 4);
-        contest::merge(&mut reading, retried.blocks);
+        retried.blocks.retain(|block| block.confidence > PIECE_CONFIDENCE || block.glyphs.len() > FEW_CHARACTERS);
+        RULES.merge(&mut reading, retried.blocks);
         failed = failed_again;
     }
     let lines: Vec<Rect> =
-        reading.blocks.iter().filter(|block| block.confidence > 0.3).map(|block| block.rect).collect();
+        reading.blocks.iter().filter(|block| block.confidence > READ_CONFIDENCE).map(|block| block.rect).collect();
     let mut remainders = finder.remainders(&first_failures, &lines);
     remainders.retain(|(_, rect)| has_plain_background(pixels, *rect));
     let mut found = read_groups(network, pixels, remainders, &finder)?.0.blocks;
     found.retain(|block| {
-        contest::is_sure(block) || block.confidence > 0.97 && block.text.parse::<u32>().is_ok_and(|number| number > 0)
+        is_sure(block)
+            || block.confidence > LONE_NUMBER_CONFIDENCE && block.text.parse::<u32>().is_ok_and(|number| number > 0)
     });
-    contest::merge(&mut reading, found);
+    RULES.merge(&mut reading, found);
     Ok((reading, finder.body_height))
 }

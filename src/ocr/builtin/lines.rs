@@ -1,7 +1,7 @@
 //! Finds the lines to read, and other ways to cut those that did not read.
 
 use super::{
-    group::Group,
+    group::{Group, LOWEST_WORD},
     joining::{Walls, absorb, chain},
     rows::{self, Valley},
 };
@@ -128,7 +128,7 @@ impl<'a> Finder<'a> {
             !self.is_low(rect) && rect.height <= 2 * self.body_height && 2 * rect.height < group.rect.height
         };
         groups.retain(|new| 10 * new.rect.height <= 7 * group.rect.height && (new.is_wordlike() || is_glyph(new.rect)));
-        groups.retain(|new| new.rect.height >= 7);
+        groups.retain(|new| new.rect.height >= LOWEST_WORD);
         groups.into_iter().map(Group::with_box).collect()
     }
 
@@ -138,7 +138,7 @@ impl<'a> Finder<'a> {
         let read = Grid::new(lines.iter().copied());
         let is_loose = |blob: &Blob| !read.rects_touching(blob.rect).any(|text| blob.rect.share_inside(text) > 0.5);
         let loose_in = |group: &Group| group.blobs.iter().copied().filter(is_loose).collect::<Vec<_>>();
-        let sizes = (self.body_height * 2 / 3).max(7)..=2 * self.body_height;
+        let sizes = (self.body_height * 2 / 3).max(LOWEST_WORD)..=2 * self.body_height;
         let words = failed.iter().flat_map(|group| {
             let mut blobs = loose_in(group);
             blobs.retain(|blob| blob.rect.height <= *sizes.end());

@@ -5,13 +5,13 @@
 
 mod backdrop;
 mod blocks;
+mod captions;
 mod cells;
-mod contest;
 mod crop;
 mod decode;
 mod group;
+mod ink_pitch;
 mod joining;
-mod large;
 mod level;
 mod lines;
 mod network;
@@ -20,16 +20,17 @@ mod pitch;
 mod rows;
 mod size;
 mod spelling;
-mod squeeze;
-mod stencil;
 mod tidy;
 mod tilt;
+mod titles;
 mod turned;
+mod view;
+mod worth;
 
 use image::RgbImage;
 use rayon::prelude::*;
 
-use self::{level::Scope, network::Network};
+use self::{level::Scope, network::Network, view::View, worth::RULES};
 use super::{OcrEngine, Reading};
 use crate::{
     Error,
@@ -46,30 +47,25 @@ impl Builtin {
         Ok(Self { network: Network::new()? })
     }
 
-    /// The words that can be read with confidence in a picture derived from the real one.
-    fn sure_words(&self, view: &RgbImage) -> Result<Vec<Block>, Error> {
-        let (reading, _) = level::read(&self.network, view, &segment::segment(view), Scope::Words)?;
-        Ok(reading.blocks.into_iter().filter(contest::is_sure).collect())
+    /// For each view, the words that can be read in it with confidence, at their places in the picture.
+    fn look_again(&self, pixels: &RgbImage, views: &[impl View]) -> Result<Vec<Vec<Block>>, Error> {
+        let words = |shown: RgbImage| {
+            let (reading, _) = level::read(&self.network, &shown, &segment::segment(&shown), Scope::Words)?;
+            Ok(reading.blocks.into_iter().filter(worth::is_sure).collect())
+        };
+        views.par_iter().map(|view| words(view.render(pixels)).map(|blocks| view.restore(blocks))).collect()
     }
 
     fn read_all(&self, pixels: &RgbImage, segments: &Segments) -> Result<Reading, Error> {
         let (mut reading, body_height) = level::read(&self.network, pixels, segments, Scope::Everything)?;
-        let titles = large::views(pixels, segments, &reading.blocks);
-        let shrunk = titles.par_iter().map(|(view, lowest)| {
-            let mut blocks = view.restore(self.sure_words(&view.render(pixels))?);
-            blocks.retain(|block| block.rect.height >= *lowest && block.confidence > 0.5);
-            Ok(blocks)
-        });
-        contest::merge_all(&mut reading, shrunk.collect::<Result<_, Error>>()?);
-        let turns = turned::views(pixels, segments, &reading.blocks, body_height);
-        let turned = turns.par_iter().map(|view| Ok(view.restore(self.sure_words(&view.render(pixels))?)));
-        let turned: Vec<_> = turned.collect::<Result<_, Error>>()?;
-        contest::yield_to_turned(&mut reading.blocks, &turned);
-        contest::merge_all(&mut reading, turned);
-        let stencils = stencil::views(segments, &reading.blocks);
-        let filtered = stencils.par_iter().map(|view| Ok(view.restore(self.sure_words(&view.render(pixels))?)));
-        contest::merge_all(&mut reading, filtered.collect::<Result<_, Error>>()?);
-        contest::drop_duplicates(&mut reading.blocks);
+        let titles = self.look_again(pixels, &titles::views(pixels, segments, &reading.blocks))?;
+        RULES.merge_all(&mut reading, titles);
+        let turned = self.look_again(pixels, &turned::views(pixels, segments, &reading.blocks, body_height))?;
+        worth::drop_if_page_is_turned(&mut reading.blocks, &turned);
+        RULES.merge_all(&mut reading, turned);
+        let captions = self.look_again(pixels, &captions::views(segments, &reading.blocks))?;
+        RULES.merge_all(&mut reading, captions);
+        worth::drop_duplicates(&mut reading.blocks);
         Ok(reading)
     }
 }

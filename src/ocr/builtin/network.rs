@@ -10,7 +10,7 @@ use super::{
     crop::{Crop, FRAME, HEIGHT},
     decode::{Spike, WIDE_CLASS, decode},
     pairs::{self, Guess},
-    spelling::{self, Name},
+    spelling::{self, WideGuess},
 };
 use crate::{Error, ErrorKind};
 
@@ -21,6 +21,10 @@ const STEP: usize = 2;
 const GAP: usize = 12;
 /// Lines are laid end to end in strips of about this many pixels, whose activations stay in cache.
 const STRIP_WIDTH: usize = 1536;
+/// A strip of one longer line is run in windows of this many pixels, which bounds the memory that it takes.
+const WINDOW: usize = 8192;
+/// Pixels of context on each side of a window. The network sees less far, so the windows join without a seam.
+const WINDOW_CONTEXT: usize = 256;
 
 /// A character as the network read it.
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +38,7 @@ pub(super) struct Letter {
 }
 
 /// What the first head saw in one crop.
-struct Line {
+struct DecodedCrop {
     spikes: Vec<Spike>,
     /// For each spike, whether it is monospaced and whether bold.
     styles: Vec<[bool; 2]>,
@@ -44,8 +48,9 @@ struct Line {
 
 pub(super) struct Network {
     reader: Model,
-    /// Loaded at the first wide character, which many English screens never have.
-    namer: OnceLock<(Model, Vec<char>)>,
+    /// The second head, which tells the wide characters apart, and its alphabet. Loaded at the first wide character, which
+    /// many English screens never have.
+    wide_head: OnceLock<(Model, Vec<char>)>,
 }
 
 fn failed(cause: impl std::fmt::Display) -> Error {
@@ -62,7 +67,7 @@ fn matrix(value: Value) -> Result<Vec<f32>, Error> {
 
 impl Network {
     pub fn new() -> Result<Self, Error> {
-        Ok(Self { reader: load(include_bytes!("../../../models/reader.onnx"))?, namer: OnceLock::new() })
+        Ok(Self { reader: load(include_bytes!("../../../models/reader.onnx"))?, wide_head: OnceLock::new() })
     }
 
     /// The letters of each crop.
@@ -77,15 +82,15 @@ impl Network {
             })
             .collect();
         let read: Vec<_> = strips.par_iter().map(|strip| self.read_strip(strip)).collect::<Result<_, _>>()?;
-        let lines: Vec<Line> = read.into_iter().flatten().collect();
-        let mut guesses = self.guess_names(&lines)?.into_iter();
-        let alphabet = self.namer.get().map_or(&[][..], |namer| &namer.1);
-        let spell = |(line, crop): (&Line, &Crop)| {
-            let mut names: Vec<Name> = vec![None; line.spikes.len()];
+        let lines: Vec<DecodedCrop> = read.into_iter().flatten().collect();
+        let mut guesses = self.guess_wide(&lines)?.into_iter();
+        let alphabet = self.wide_head.get().map_or(&[][..], |(_, alphabet)| alphabet);
+        let spell = |(line, crop): (&DecodedCrop, &Crop)| {
+            let mut chosen_wide: Vec<WideGuess> = vec![None; line.spikes.len()];
             for word in line.wide.chunk_by(|a, b| a.0 + 1 == b.0) {
                 let options: Vec<_> = guesses.by_ref().take(word.len()).collect();
                 for (wide, chosen) in word.iter().zip(pairs::choose(&options)) {
-                    names[wide.0] = Some((alphabet[chosen.class], chosen.probability));
+                    chosen_wide[wide.0] = Some((alphabet[chosen.class], chosen.probability));
                 }
             }
             let letter =
@@ -97,7 +102,7 @@ impl Network {
                     bold,
                 };
             let is_monospaced = 3 * line.styles.iter().filter(|style| style[0]).count() > 2 * line.styles.len();
-            spelling::choose(&line.spikes, &names, is_monospaced)
+            spelling::choose(&line.spikes, &chosen_wide, is_monospaced)
                 .into_iter()
                 .zip(&line.spikes)
                 .zip(&line.styles)
@@ -107,7 +112,7 @@ impl Network {
         Ok(lines.iter().zip(crops).map(spell).collect())
     }
 
-    fn read_strip(&self, crops: &[Crop]) -> Result<Vec<Line>, Error> {
+    fn read_strip(&self, crops: &[Crop]) -> Result<Vec<DecodedCrop>, Error> {
         let width = GAP + crops.iter().map(|crop| crop.width + GAP).sum::<usize>();
         let (mut strip, mut mask, mut starts) = (vec![0.0f32; HEIGHT * width], vec![0.0f32; width / FRAME], vec![GAP]);
         for (index, crop) in crops.iter().enumerate() {
@@ -118,14 +123,7 @@ impl Network {
             mask[start / FRAME..][..crop.width / FRAME].fill(1.0);
             starts.push(start + crop.width + GAP);
         }
-        let id = |name| self.reader.node_id(name).map_err(failed);
-        let inputs = vec![
-            (id("strip")?, NdTensorView::from_data([1, 1, HEIGHT, width], strip.as_slice()).into()),
-            (id("mask")?, NdTensorView::from_data([1, 1, 1, width / FRAME], mask.as_slice()).into()),
-        ];
-        let outputs = self.reader.run_n(inputs, [id("features")?, id("classes")?, id("styles")?], None);
-        let [features, classes, styles] = outputs.map_err(failed)?.map(matrix);
-        let (features, classes, styles) = (features?, classes?, styles?);
+        let [features, classes, styles] = self.run_in_windows(&strip, &mask, WINDOW)?;
 
         let line = |(crop, start): (&Crop, usize)| {
             let spikes = decode(&classes.as_chunks().0[start / STEP..][..crop.width / STEP]);
@@ -137,31 +135,78 @@ impl Network {
                 |(at, spike)| (at, features[(step(spike) * STEP / FRAME - 1) * CHANNELS..][..3 * CHANNELS].to_vec());
             let wide = spikes.iter().enumerate().filter(may_be_wide).map(context).collect();
             let styles = spikes.iter().map(|spike| [0, 1].map(|style| styles[2 * step(spike) + style] > 0.0)).collect();
-            Line { spikes, styles, wide }
+            DecodedCrop { spikes, styles, wide }
         };
         Ok(crops.iter().zip(starts).map(line).collect())
     }
 
+    /// The features, classes and styles along a strip, whose `mask` is 1 at each frame that holds a line.
+    fn run_in_windows(&self, strip: &[f32], mask: &[f32], window: usize) -> Result<[Vec<f32>; 3], Error> {
+        let width = mask.len() * FRAME;
+        if width <= window {
+            return self.run(strip, mask);
+        }
+        let mut joined = [const { Vec::new() }; 3];
+        for start in (0..width).step_by(window) {
+            let end = (start + window).min(width);
+            let seen = start.saturating_sub(WINDOW_CONTEXT)..(end + WINDOW_CONTEXT).min(width);
+            let part: Vec<f32> = strip.chunks(width).flat_map(|row| &row[seen.clone()]).copied().collect();
+            let outputs = self.run(&part, &mask[seen.start / FRAME..seen.end / FRAME])?;
+            for (all, values) in joined.iter_mut().zip(outputs) {
+                let index = |x: usize| (x - seen.start) / FRAME * (values.len() * FRAME / seen.len());
+                all.extend(&values[index(start)..index(end)]);
+            }
+        }
+        Ok(joined)
+    }
+
+    fn run(&self, strip: &[f32], mask: &[f32]) -> Result<[Vec<f32>; 3], Error> {
+        let id = |name| self.reader.node_id(name).map_err(failed);
+        let inputs = vec![
+            (id("strip")?, NdTensorView::from_data([1, 1, HEIGHT, mask.len() * FRAME], strip).into()),
+            (id("mask")?, NdTensorView::from_data([1, 1, 1, mask.len()], mask).into()),
+        ];
+        let outputs = self.reader.run_n(inputs, [id("features")?, id("classes")?, id("styles")?], None);
+        let [features, classes, styles] = outputs.map_err(failed)?.map(matrix);
+        Ok([features?, classes?, styles?])
+    }
+
     /// The second head's guesses for every spike that may be wide, in order.
-    fn guess_names(&self, lines: &[Line]) -> Result<Vec<Vec<Guess>>, Error> {
+    fn guess_wide(&self, lines: &[DecodedCrop]) -> Result<Vec<Vec<Guess>>, Error> {
         let contexts: Vec<&[f32]> = lines.iter().flat_map(|line| &line.wide).map(|wide| wide.1.as_slice()).collect();
         if contexts.is_empty() {
             return Ok(Vec::new());
         }
         // Not `get_or_init`: loading runs on rayon, which may hand this thread another image that then waits for itself.
-        let (namer, alphabet) = match self.namer.get() {
+        let (wide_head, alphabet) = match self.wide_head.get() {
             Some(loaded) => loaded,
             None => {
-                let namer = load(include_bytes!("../../../models/namer.onnx"))?;
-                self.namer.get_or_init(|| (namer, include_str!("../../../models/alphabet.txt").chars().collect()))
+                let wide_head = load(include_bytes!("../../../models/namer.onnx"))?;
+                self.wide_head
+                    .get_or_init(|| (wide_head, include_str!("../../../models/alphabet.txt").chars().collect()))
             }
         };
         let guess = |contexts: &[&[f32]]| -> Result<Vec<Vec<Guess>>, Error> {
             let joined = contexts.concat();
             let input = NdTensorView::from_data([contexts.len(), 3 * CHANNELS], joined.as_slice());
-            let names = matrix(namer.run_one(input.into(), None).map_err(failed)?)?;
-            Ok(names.chunks(alphabet.len()).map(pairs::likeliest).collect())
+            let chances = matrix(wide_head.run_one(input.into(), None).map_err(failed)?)?;
+            Ok(chances.chunks(alphabet.len()).map(pairs::likeliest).collect())
         };
         Ok(contexts.par_chunks(96).map(guess).collect::<Result<Vec<_>, _>>()?.concat())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_give_what_the_whole_strip_gives() {
+        let (network, width) = (Network::new().unwrap(), 1500);
+        let strip: Vec<f32> = (0..HEIGHT * width).map(|at| (at * at % 97) as f32 / 97.0).collect();
+        let [whole, pieced] = [width, 400]
+            .map(|window| network.run_in_windows(&strip, &vec![1.0; width / FRAME], window).unwrap().concat());
+        assert_eq!(whole.len(), pieced.len());
+        assert!(whole.iter().zip(&pieced).all(|(a, b)| (a - b).abs() < 1e-3));
     }
 }

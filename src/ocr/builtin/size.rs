@@ -3,7 +3,7 @@
 use super::{group::Group, network::Letter, spelling::ICON};
 use crate::evidence::Rect;
 
-/// A lone upright stroke could be any of several characters.
+/// A lone vertical stroke could be any of several characters.
 fn settle_lone_stroke(group: &Group, letters: &mut [Letter], body_height: i32) {
     let Rect { width, height, .. } = group.rect;
     if let [letter] = letters

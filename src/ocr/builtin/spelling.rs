@@ -21,18 +21,18 @@ const SIGN_RARITY: f32 = 2.5;
 const TWIN_FLOOR: f32 = 0.12;
 
 /// What the second head makes of a glyph: a character and its probability.
-pub(super) type Name = Option<(char, f32)>;
+pub(super) type WideGuess = Option<(char, f32)>;
 
 fn symbol(character: char) -> usize {
     (character as usize).wrapping_sub(32).min(SYMBOLS - 1)
 }
 
 /// The characters that a glyph may be, with their weights before spelling.
-fn candidates(spike: &Spike, name: Name, line_is_foreign: bool, monospaced: bool) -> Vec<(char, f32)> {
+fn candidates(spike: &Spike, wide: WideGuess, line_is_foreign: bool, monospaced: bool) -> Vec<(char, f32)> {
     let weigh = |&(class, probability): &(usize, f32)| match class {
         ICON_CLASS => Some((ICON, probability * if monospaced { 0.25 } else { 1.0 })),
         FOREIGN_CLASS => Some((FOREIGN, probability * if line_is_foreign { 4.0 } else { 0.03 })),
-        WIDE_CLASS => name.map(|(character, fit)| match character {
+        WIDE_CLASS => wide.map(|(character, fit)| match character {
             // Icons fit no Han character well, so a very good fit is evidence in itself.
             '\u{4E00}'.. if fit > 0.97 => (character, probability * 6.0),
             '\u{3000}'.. | '‘'..='”' | '–' | '—' | '•' => (character, probability * fit.max(0.3)),
@@ -54,7 +54,7 @@ fn candidates(spike: &Spike, name: Name, line_is_foreign: bool, monospaced: bool
 }
 
 /// Each glyph's character, and how sure that is.
-pub(super) fn choose(spikes: &[Spike], names: &[Name], monospaced: bool) -> Vec<(char, f32)> {
+pub(super) fn choose(spikes: &[Spike], wide_guesses: &[WideGuess], monospaced: bool) -> Vec<(char, f32)> {
     let spelling_weight = if monospaced { CODE_SPELLING_WEIGHT } else { SPELLING_WEIGHT };
     let foreign: f32 = spikes
         .iter()
@@ -65,8 +65,8 @@ pub(super) fn choose(spikes: &[Spike], names: &[Name], monospaced: bool) -> Vec<
     let line_is_foreign = foreign > 1.5 && foreign > 0.2 * spikes.len() as f32;
     let options: Vec<_> = spikes
         .iter()
-        .zip(names)
-        .map(|(spike, &name)| candidates(spike, name, line_is_foreign, monospaced && spikes.len() >= 8))
+        .zip(wide_guesses)
+        .map(|(spike, &wide)| candidates(spike, wide, line_is_foreign, monospaced && spikes.len() >= 8))
         .collect();
     let heaviest =
         |options: &[(char, f32)]| options.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((FOREIGN, 0.0));
@@ -95,7 +95,7 @@ pub(super) fn choose(spikes: &[Spike], names: &[Name], monospaced: bool) -> Vec<
         let (character, weight) = heaviest(&options);
         symbols[at + 2] = symbol(character);
         let share = weight / options.iter().map(|option| option.1).sum::<f32>().max(f32::MIN_POSITIVE);
-        let fit = names[at].filter(|name| name.0 == character).map_or(1.0, |name| name.1);
+        let fit = wide_guesses[at].filter(|wide| wide.0 == character).map_or(1.0, |wide| wide.1);
         chosen.push((character, share * fit * spikes[at].presence));
     }
     chosen

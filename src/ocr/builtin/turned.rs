@@ -3,7 +3,7 @@
 use image::{Rgb, RgbImage};
 use imageproc::geometric_transformations::{Border, Interpolation, Projection, warp_into};
 
-use super::contest::is_sure;
+use super::{view::View, worth::is_sure};
 use crate::{
     evidence::{Block, Rect},
     geometry::Grid,
@@ -14,16 +14,24 @@ use crate::{
 const LEAST_ANGLE: i32 = 12;
 /// Edge pixels that are enough to measure an angle.
 const MOST_POINTS: usize = 1200;
+/// Points lie in rows when their best angle scores this many times the mean of all angles.
+const CLEAR_DIRECTION: f32 = 1.15;
+/// Slanted text is enlarged by `SLANT_ZOOM` where the body text is lower than `SMALL_BODY`, in pixels.
+const SLANT_ZOOM: f32 = 1.5;
+const SMALL_BODY: i32 = 20;
+/// A view may have this many times the pixels of its area, up to `MOST_VIEW_PIXELS`.
+const MOST_GROWTH: i64 = 24;
+const MOST_VIEW_PIXELS: i64 = 4_000_000;
 
 /// An area turned so that text at `degrees` anticlockwise lies level.
-pub(super) struct View {
+pub(super) struct TurnedView {
     area: Rect,
     degrees: i32,
     /// Slanted text is enlarged, so that resampling does not blur it.
     zoom: f32,
 }
 
-impl View {
+impl TurnedView {
     fn size(&self) -> (u32, u32) {
         let (sin, cos) = (self.degrees as f32).to_radians().sin_cos();
         let side = |a: i32, b: i32| ((a as f32 * cos.abs() + b as f32 * sin.abs()) * self.zoom).round() as u32;
@@ -38,8 +46,10 @@ impl View {
             .and_then(Projection::scale(self.zoom, self.zoom))
             .and_then(Projection::translate((width as f32 - 1.0) / 2.0, (height as f32 - 1.0) / 2.0))
     }
+}
 
-    pub fn render(&self, pixels: &RgbImage) -> RgbImage {
+impl View for TurnedView {
+    fn render(&self, pixels: &RgbImage) -> RgbImage {
         let Rect { x, y, width, height } = self.area;
         let source = image::imageops::crop_imm(pixels, x as u32, y as u32, width as u32, height as u32).to_image();
         let (mut view, paper) = (RgbImage::new(self.size().0, self.size().1), Rgb(usual_color(pixels, self.area).0));
@@ -48,8 +58,7 @@ impl View {
         view
     }
 
-    /// Moves blocks that were read in the view back to the picture.
-    pub fn restore(&self, mut blocks: Vec<Block>) -> Vec<Block> {
+    fn restore(&self, mut blocks: Vec<Block>) -> Vec<Block> {
         let back = self.projection().invert();
         let restored = |rect: Rect| {
             let corner = |(x, y): (i32, i32)| {
@@ -95,7 +104,7 @@ fn direction(points: &[(i32, i32)], body_height: i32) -> Option<i32> {
     let coarse: Vec<_> = (-75..=90).step_by(15).map(score).collect();
     let best = |scores: &[(f32, i32)]| scores.iter().copied().max_by(|a, b| a.0.total_cmp(&b.0));
     let (top, rough) = best(&coarse)?;
-    if top < 1.15 * coarse.iter().map(|score| score.0).sum::<f32>() / coarse.len() as f32 {
+    if top < CLEAR_DIRECTION * coarse.iter().map(|score| score.0).sum::<f32>() / coarse.len() as f32 {
         return None;
     }
     if rough % 90 == 0 {
@@ -116,7 +125,7 @@ fn page_turns(inks: &[Rect], level_length: i32) -> Option<&'static [i32]> {
     if prevails(Rect::transposed) { Some(&[90, -90]) } else { prevails(|rect| rect).then_some(&[180]) }
 }
 
-pub(super) fn views(pixels: &RgbImage, segments: &Segments, read: &[Block], body_height: i32) -> Vec<View> {
+pub(super) fn views(pixels: &RgbImage, segments: &Segments, read: &[Block], body_height: i32) -> Vec<TurnedView> {
     let is_settled = |block: &&Block| is_sure(block) || block.confidence > 0.95 && block.glyphs.len() > 1;
     let settled: Vec<Rect> = read.iter().filter(is_settled).map(|block| block.rect.grown(1, 1)).collect();
     let nothing_read = settled.is_empty();
@@ -137,7 +146,7 @@ pub(super) fn views(pixels: &RgbImage, segments: &Segments, read: &[Block], body
         && let Some(all) = Rect::around(inks.into_iter().chain(read.iter().map(|block| block.rect)))
     {
         let area = all.grown(3, 3).intersection(Rect::of_size(pixels.dimensions()));
-        return turns.iter().map(|&degrees| View { area, degrees, zoom: 1.0 }).collect();
+        return turns.iter().map(|&degrees| TurnedView { area, degrees, zoom: 1.0 }).collect();
     }
 
     let mut views = Vec::new();
@@ -158,11 +167,12 @@ pub(super) fn views(pixels: &RgbImage, segments: &Segments, read: &[Block], body
             _ => Vec::new(),
         };
         let area = ink.grown(3, 3).intersection(Rect::of_size(pixels.dimensions()));
-        let zoom = |degrees: i32| if degrees % 90 != 0 && body_height < 20 { 1.5 } else { 1.0 };
-        let view = |degrees| View { area, degrees, zoom: zoom(degrees) };
+        let zoom = |degrees: i32| if degrees % 90 != 0 && body_height < SMALL_BODY { SLANT_ZOOM } else { 1.0 };
+        let view = |degrees| TurnedView { area, degrees, zoom: zoom(degrees) };
         // A long strip, once turned, is mostly empty corners.
-        let is_affordable =
-            |view: &View| i64::from(view.size().0) * i64::from(view.size().1) <= (24 * area.area()).min(4_000_000);
+        let is_affordable = |view: &TurnedView| {
+            i64::from(view.size().0) * i64::from(view.size().1) <= (MOST_GROWTH * area.area()).min(MOST_VIEW_PIXELS)
+        };
         views.extend(turns.into_iter().map(view).filter(is_affordable));
     }
     views

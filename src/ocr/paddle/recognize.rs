@@ -13,19 +13,19 @@ const HEIGHT: u32 = 48;
 const WIDTH: [u32; 2] = [96, 3200];
 
 /// A box this many times higher than wide may hold text that runs up or down.
-const UPRIGHT_RATIO: f32 = 1.5;
+const TALL_RATIO: f32 = 1.5;
 
 pub(super) struct Recognizer {
     pub model: rten::Model,
     pub alphabet: Vec<char>,
 }
 
-pub(super) struct Line {
+pub(super) struct LineReading {
     pub frame: Frame,
     pub letters: Vec<Letter>,
 }
 
-impl Line {
+impl LineReading {
     pub fn confidence(&self) -> f32 {
         let inked = || self.letters.iter().filter(|letter| !letter.character.is_whitespace());
         inked().map(|letter| letter.confidence).sum::<f32>() / inked().count().max(1) as f32
@@ -33,12 +33,12 @@ impl Line {
 }
 
 impl Recognizer {
-    /// The publisher reads every upright box downwards. It may also be a lone digit or an axis title, so all are tried.
-    pub fn read(&self, pixels: &RgbImage, frame: Frame) -> Result<Line, String> {
+    /// The publisher reads every tall box downwards. It may also be a lone digit or an axis title, so all are tried.
+    pub fn read(&self, pixels: &RgbImage, frame: Frame) -> Result<LineReading, String> {
         let mut best = self.read_as_framed(pixels, frame)?;
-        if frame.height >= UPRIGHT_RATIO * frame.length {
+        if frame.height >= TALL_RATIO * frame.length {
             // One letter, read sideways, is sure to be some other letter.
-            let merit = |line: &Line| line.confidence() * if line.letters.len() > 1 { 1.05 } else { 1.0 };
+            let merit = |line: &LineReading| line.confidence() * if line.letters.len() > 1 { 1.05 } else { 1.0 };
             for turned in [frame.turned(), frame.turned().turned().turned()] {
                 let line = self.read_as_framed(pixels, turned)?;
                 if line.letters.len() > 1 && merit(&line) > merit(&best) {
@@ -49,7 +49,7 @@ impl Recognizer {
         Ok(best)
     }
 
-    fn read_as_framed(&self, pixels: &RgbImage, frame: Frame) -> Result<Line, String> {
+    fn read_as_framed(&self, pixels: &RgbImage, frame: Frame) -> Result<LineReading, String> {
         let strip = strip(pixels, frame);
         let width = strip.width().max(WIDTH[0]) as usize;
         let output = super::run(&self.model, &strip, [HEIGHT as usize, width], |_, value| 2.0 * value - 1.0)?;
@@ -59,7 +59,7 @@ impl Recognizer {
         let step = width as f32 / (chances.len() / classes) as f32 * frame.length / strip.width() as f32;
         let mut letters = decode(&chances, &self.alphabet, step);
         letters.iter_mut().for_each(|letter| letter.at = letter.at.min(frame.length));
-        Ok(Line { frame, letters })
+        Ok(LineReading { frame, letters })
     }
 }
 

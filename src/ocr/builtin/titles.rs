@@ -2,7 +2,7 @@
 
 use image::RgbImage;
 
-use super::stencil::View;
+use super::view::{Filter, ShrunkView, View};
 use crate::{
     evidence::{Block, Rect},
     geometry::Grid,
@@ -13,10 +13,29 @@ use crate::{
 const LARGE: i32 = 36;
 /// The height to which it is shrunk, roughly.
 const SHRUNK: i32 = 24;
+/// Text that was read with no more confidence does not count as read.
+const LEAST_CONFIDENCE: f32 = 0.5;
 
-/// Each view, and the least height in the picture of the text that it is for.
-pub(super) fn views(pixels: &RgbImage, segments: &Segments, read: &[Block]) -> Vec<(View, i32)> {
-    let text = Grid::new(read.iter().filter(|block| block.confidence > 0.5).map(|block| block.rect.grown(2, 2)));
+pub(super) struct TitleView {
+    shrunk: ShrunkView,
+    /// Lower text, in pixels of the picture, is not the title, and reads better at full size.
+    least_height: i32,
+}
+
+impl View for TitleView {
+    fn render(&self, pixels: &RgbImage) -> RgbImage {
+        self.shrunk.render(pixels)
+    }
+
+    fn restore(&self, blocks: Vec<Block>) -> Vec<Block> {
+        let is_title = |block: &Block| block.rect.height >= self.least_height && block.confidence > LEAST_CONFIDENCE;
+        self.shrunk.restore(blocks).into_iter().filter(is_title).collect()
+    }
+}
+
+pub(super) fn views(pixels: &RgbImage, segments: &Segments, read: &[Block]) -> Vec<TitleView> {
+    let text =
+        Grid::new(read.iter().filter(|block| block.confidence > LEAST_CONFIDENCE).map(|block| block.rect.grown(2, 2)));
     let is_loose = |rect: &Rect| !text.rects_touching(*rect).any(|block| block.contains(*rect));
     let strokes = Grid::new(
         segments
@@ -44,8 +63,8 @@ pub(super) fn views(pixels: &RgbImage, segments: &Segments, read: &[Block]) -> V
     let view = |row: Vec<Rect>| {
         let height = row.iter().map(|rect| rect.height).max()?;
         let area = Rect::around(row)?.grown(3 * height, height / 2).intersection(segments.mask.bounds);
-        let shrink = (height / SHRUNK).max(2);
-        (area.width.min(area.height) >= 8 * shrink).then(|| (View::shrunk(area, shrink), height * 2 / 3))
+        let shrunk = ShrunkView { area, filter: Filter::Plain, shrink: (height / SHRUNK).max(2) };
+        shrunk.is_readable().then_some(TitleView { shrunk, least_height: height * 2 / 3 })
     };
     rows.gather(seeds).into_iter().filter_map(view).collect()
 }

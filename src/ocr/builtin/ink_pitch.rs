@@ -1,4 +1,6 @@
-//! Monospaced text is loosely set. Narrowed, it reads as well, and takes the network a fifth less time.
+//! Measures the pitch of monospaced text from its ink, before it is read.
+//!
+//! Such text is loosely set. Narrowed, it reads as well, and takes the network a fifth less time.
 
 use std::f32::consts::TAU;
 
