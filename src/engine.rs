@@ -6,7 +6,7 @@ use image::DynamicImage;
 
 use crate::{
     Error, Evidence, Picture, colors,
-    evidence::SCHEMA_VERSION,
+    evidence::{Block, SCHEMA_VERSION},
     ocr::{self, Choice, OcrEngine, Reading, paddle::Paddle, second},
     privacy::{self, Masker},
     scan, segment, structure,
@@ -89,6 +89,11 @@ impl Engine {
             };
             evidence.ocr.engine = self.ocr_name();
             structure::assemble(pixels, &segments, scan, reading, &mut evidence);
+            for code in &mut evidence.barcodes {
+                let mut held = [Block { text: std::mem::take(&mut code.text), rect: code.rect, ..Block::default() }];
+                evidence.masked += self.masker.mask(&mut held);
+                code.text = std::mem::take(&mut held[0].text);
+            }
             evidence.warnings.extend(self.choice.advice(&evidence.unread).map(Into::into));
             evidence
         };

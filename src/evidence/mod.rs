@@ -1,8 +1,10 @@
 //! The typed result, from which the JSON schema is generated.
 
+mod barcode;
 mod chart;
 mod color;
 mod control;
+mod diagram;
 mod geometry;
 mod layout;
 mod metadata;
@@ -12,7 +14,9 @@ mod text;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::{chart::*, color::*, control::*, geometry::*, layout::*, metadata::*, table::*, text::*};
+pub use self::{
+    barcode::*, chart::*, color::*, control::*, diagram::*, geometry::*, layout::*, metadata::*, table::*, text::*,
+};
 
 /// The version of the format that this release writes.
 pub const SCHEMA_VERSION: &str = "1.0";
@@ -51,6 +55,12 @@ pub struct Evidence {
     pub controls: Vec<Control>,
     /// Charts.
     pub charts: Vec<Chart>,
+    /// Flowcharts, architecture sketches and sequence diagrams.
+    #[serde(default)]
+    pub diagrams: Vec<Diagram>,
+    /// QR codes.
+    #[serde(default)]
+    pub barcodes: Vec<Barcode>,
     /// Photographs and drawings.
     pub pictures: Vec<PictureArea>,
     /// Boxes and arrows that a person drew on the image.

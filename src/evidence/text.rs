@@ -155,6 +155,8 @@ pub enum Part {
     Control,
     /// A title, label or value of a chart.
     Chart,
+    /// The label of a node or edge of a diagram.
+    Diagram,
 }
 
 /// The contents of an editor pane, terminal or code listing.

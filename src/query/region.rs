@@ -84,6 +84,8 @@ pub(crate) fn filtered(evidence: &Evidence, region: Rect) -> Evidence {
     part.ocr.full_text = full_text(&part.ocr.blocks);
     part.controls.retain(|control| control.rect.intersects(region));
     part.charts.retain(|chart| chart.rect.intersects(region));
+    part.diagrams.retain(|diagram| diagram.rect.intersects(region));
+    part.barcodes.retain(|code| code.rect.intersects(region));
     part.pictures.retain(|picture| picture.rect.intersects(region));
     part.annotations.retain(|annotation| annotation.rect.intersects(region));
     part.unread.retain(|area| area.rect.intersects(region));

@@ -1,6 +1,7 @@
 //! Joins text, colour and geometry into regions, code, tables, controls and charts.
 
 mod annotations;
+mod barcodes;
 mod charts;
 mod code;
 mod controls;
@@ -10,6 +11,7 @@ mod marks;
 mod order;
 mod pictures;
 mod regions;
+mod run;
 mod scene;
 mod strays;
 mod tables;
@@ -17,8 +19,15 @@ mod tables;
 use image::RgbImage;
 use rayon::prelude::*;
 
-use self::scene::Scene;
-use crate::{Evidence, evidence::Rect, geometry::Grid, ocr::Reading, scan::Scan, segment::Segments};
+use self::{run::Run, scene::Scene};
+use crate::{
+    Evidence,
+    evidence::{Block, Part, Rect},
+    geometry::Grid,
+    ocr::Reading,
+    scan::Scan,
+    segment::Segments,
+};
 
 /// The font size, in pixels, that thresholds assume in an image without text.
 const DEFAULT_EM: f32 = 14.0;
@@ -32,6 +41,16 @@ fn without_text_strokes(mut scan: Scan, reading: &Reading) -> Scan {
     scan
 }
 
+/// Marks the blocks whose letters and digits all lie in `runs`.
+fn claim(blocks: &mut [Block], runs: &[Run], part: Part) {
+    for index in runs.iter().map(|run| run.block) {
+        let is_held = |at: usize| runs.iter().any(|run| run.block == index && run.characters.contains(&at));
+        if blocks[index].text.chars().enumerate().all(|(at, c)| !c.is_alphanumeric() || is_held(at)) {
+            blocks[index].part_of = Some(part);
+        }
+    }
+}
+
 /// Fills in all of `evidence` that depends on the text. Each step claims blocks, so the surest go first.
 pub(crate) fn assemble(pixels: &RgbImage, segments: &Segments, scan: Scan, reading: Reading, evidence: &mut Evidence) {
     let scan = without_text_strokes(scan, &reading);
@@ -42,8 +61,13 @@ pub(crate) fn assemble(pixels: &RgbImage, segments: &Segments, scan: Scan, readi
         Scene { pixels, segments, scan, bounds: Rect::of_size(pixels.dimensions()), em, regions: Vec::new() };
     blocks.par_iter_mut().for_each(|block| ink::measure_roughly(pixels, block));
 
-    evidence.charts = charts::find(&scene, &mut blocks);
+    for found in charts::read(&scene, &blocks, scene.bounds) {
+        claim(&mut blocks, &[found.said, found.ticks].concat(), Part::Chart);
+        evidence.charts.push(found.chart);
+    }
     let mut known: Vec<Rect> = evidence.charts.iter().map(|chart| chart.rect).collect();
+    evidence.barcodes = barcodes::read(&scene, scene.bounds);
+    known.extend(evidence.barcodes.iter().map(|code| code.rect));
     evidence.annotations = annotations::find(&scene, &blocks, &known);
     annotations::erase(&evidence.annotations, &mut scene.scan);
     let bubbles = regions::bubbles::find(&scene, &blocks);

@@ -1,7 +1,10 @@
 //! The compact form for a model: the image's text as it is laid out, with our notes in `«…»`.
 
 mod appearance;
+mod barcode;
 mod budget;
+mod chart;
+mod diagram;
 pub(crate) mod escape;
 mod graphics;
 mod outline;

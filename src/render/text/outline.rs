@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::{
     Entry, Priority,
     appearance::{self, Hues},
-    escape, note, noted, spelled,
+    barcode, chart, diagram, escape, note, noted, spelled,
     structures::{self, Row},
 };
 use crate::{
@@ -94,10 +94,16 @@ impl<'a> Outline<'a> {
             let group = Content::Group(format!("«table {}»", table.rect), structures::table(table, &blocks));
             self.add(self.owner_of(table.rect), table.rect, order, group);
         }
-        for chart in &evidence.charts {
-            let (_, order) = self.take(inside(chart.rect, &[Part::Chart]));
-            let group = Content::Group(structures::chart_heading(chart), structures::chart(chart));
-            self.add(self.owner_of(chart.rect), chart.rect, order, group);
+        let charts = evidence.charts.iter().map(|c| (c.rect, &[Part::Chart], chart::heading(c), chart::lines(c)));
+        let diagrams =
+            evidence.diagrams.iter().map(|d| (d.rect, &[Part::Diagram], diagram::heading(d), diagram::lines(d)));
+        for (rect, parts, heading, lines) in charts.chain(diagrams) {
+            let (_, order) = self.take(inside(rect, parts));
+            let rows = lines.into_iter().map(|text| Row { text, rect, is_red: false }).collect();
+            self.add(self.owner_of(rect), rect, order, Content::Group(heading, rows));
+        }
+        for code in &evidence.barcodes {
+            self.add(self.owner_of(code.rect), code.rect, None, Content::Note(barcode::line(code)));
         }
         for control in &evidence.controls {
             let says = |block: &Block| {

@@ -1,4 +1,4 @@
-//! Code, tables, charts and controls, each as a heading and lines.
+//! Code, tables and controls, each as a heading and lines.
 
 use super::{
     appearance::{self, Hues},
@@ -6,10 +6,7 @@ use super::{
 };
 use crate::{
     colors,
-    evidence::{
-        Block, Chart, ChartKind, Code, Color, Control, ControlKind, Part, Point, Rect, Series, Table, Unread,
-        UnreadReason,
-    },
+    evidence::{Block, Code, Color, Control, ControlKind, Part, Rect, Table, Unread, UnreadReason},
 };
 
 /// A line under a structure's heading.
@@ -115,44 +112,6 @@ pub(super) fn table(table: &Table, blocks: &[&Block]) -> Vec<Row> {
         row(format!("|{}|", cells.join("|")), rects[index], &members[index], &grounds, Hues::Any)
     };
     table.rows.iter().enumerate().map(line).collect()
-}
-
-pub(super) fn chart_heading(chart: &Chart) -> String {
-    let stacked = chart.stacked.then(|| "stacked".to_string());
-    let kind = [stacked, chart.orientation.map(spelled), Some(spelled(chart.kind))];
-    let mut parts = vec![format!("{} chart {}", kind.into_iter().flatten().collect::<Vec<_>>().join(" "), chart.rect)];
-    for (name, text) in [("title", &chart.title), ("x", &chart.x_title), ("y", &chart.y_title), ("unit", &chart.unit)] {
-        parts.extend(text.as_ref().map(|text| format!("{name} {}", escape::quoted(text))));
-    }
-    let points = || chart.series.iter().flat_map(|series| &series.points);
-    if points().any(|point| point.estimated && point.value.is_some()) {
-        parts.push("~ is estimated from the drawing".into());
-    }
-    if points().any(|point| point.rank.is_some()) {
-        parts.push("no readable scale: #1 is the largest".into());
-    }
-    note(&parts)
-}
-
-pub(super) fn chart(chart: &Chart) -> Vec<Row> {
-    let point = |point: &Point| {
-        let amount = match (point.value, point.rank) {
-            (Some(value), _) => format!("{}{value}", if point.estimated { "~" } else { "" }),
-            (None, Some(rank)) => format!("#{rank}"),
-            (None, None) => "?".into(),
-        };
-        let label = point.label.as_ref().map(|label| format!("{}: ", escape::content(label))).unwrap_or_default();
-        noted(label + &amount, &Vec::from_iter(point.color.map(colors::name)))
-    };
-    let line = |series: &Series| {
-        let mut parts = Vec::from_iter(series.name.as_deref().map(escape::quoted));
-        parts.extend((chart.kind != ChartKind::Pie).then(|| colors::name(series.color)));
-        parts.extend(series.trend.as_deref().map(escape::content));
-        let points = series.points.iter().map(point).collect::<Vec<_>>().join("; ");
-        let text = if parts.is_empty() { points } else { format!("{} {points}", note(&parts)) };
-        Row { text, rect: chart.rect, is_red: false }
-    };
-    chart.series.iter().map(line).collect()
 }
 
 /// A note, then the label. `blocks` hold the label and the value.

@@ -1,6 +1,7 @@
 //! Finds charts. Each starts from something that is cheap to look for: a run of evenly spaced numbers, boxes
 //! on one baseline, a long sloping stroke, or a slice of a disc. Only then are pixels measured.
 
+mod account;
 mod axis;
 mod bar_chart;
 mod bars;
@@ -18,17 +19,33 @@ mod traces;
 mod values;
 
 use self::{axis::Axis, page::Page, plot::Plot};
-use super::scene::Scene;
-use crate::evidence::{Block, Chart, ChartKind, Orientation, Part, Rect};
+use super::{run::Run, scene::Scene};
+use crate::evidence::{Block, Chart, Orientation, Rect};
+
+/// Titles, legends and labels may lie this many ems outside the area that is asked about.
+const MARGIN: f32 = 12.0;
+
+/// A chart, and the text that it accounts for. All other text, such as a note in the plot, stays plain text.
+pub(super) struct FoundChart {
+    pub chart: Chart,
+    /// What the chart's text form writes out: titles, names, categories and printed values.
+    pub said: Vec<Run>,
+    /// The labels of its axes' ticks, which its values make needless.
+    pub ticks: Vec<Run>,
+}
 
 struct Finder<'a> {
     page: Page<'a>,
-    charts: Vec<Chart>,
+    area: Rect,
+    found: Vec<FoundChart>,
 }
 
 impl Finder<'_> {
-    fn is_vacant(&self, area: Rect) -> bool {
-        !self.charts.iter().any(|chart| area.share_inside(chart.rect) > 0.5)
+    /// Whether a chart may start from something with this box.
+    fn is_vacant(&self, rect: Rect) -> bool {
+        let slack = self.page.scene.ems(4.0);
+        rect.intersects(self.area.grown(slack, slack))
+            && !self.found.iter().any(|found| rect.share_inside(found.chart.rect) > 0.5)
     }
 
     /// Keeps what `read` finds, with its titles. It returns a chart and the size of its text.
@@ -40,10 +57,8 @@ impl Finder<'_> {
         let labels = page.taken[before..].iter().map(|&index| page.labels[index].rect);
         let axes = labels.filter(|label| label.intersects(near)).fold(chart.rect, Rect::union);
         titles::add(page, &mut chart, axes, em);
-        let inside: Vec<usize> = page.free_in(chart.rect).map(|(index, _)| index).collect();
         chart.rect = page.taken[before..].iter().map(|&index| page.labels[index].rect).fold(chart.rect, Rect::union);
-        page.take(inside.into_iter().filter(|_| chart.kind != ChartKind::Pie));
-        self.charts.push(chart);
+        self.found.push(account::for_text(page, chart, &page.taken[before..]));
     }
 
     fn add_measured(&mut self, axes: &[Axis], flipped: bool) {
@@ -55,23 +70,24 @@ impl Finder<'_> {
         let is_unused = |page: &Page, plot: &Plot| plot.axis.ticks.iter().all(|&tick| page.is_free(tick));
         for plot in &plots {
             self.add(|page| {
-                is_unused(page, plot).then(|| page.take(plot.axis.ticks.iter().copied()))?;
+                is_unused(page, plot).then(|| page.take_ticks(&plot.axis.ticks))?;
                 let (line, bars) = bar_chart::measured(page, plot)?;
                 Some((bar_chart::read(page, line, &bars, Some(plot))?, plot.axis.em))
             });
         }
         for plot in plots.iter().filter(|plot| plot.axis.orientation == Orientation::Vertical) {
             self.add(|page| {
-                (is_unused(page, plot) && !plot.is_full_of_text(page))
-                    .then(|| page.take(plot.axis.ticks.iter().copied()))?;
+                (is_unused(page, plot) && !plot.is_full_of_text(page)).then(|| page.take_ticks(&plot.axis.ticks))?;
                 Some((line_chart::measured(page, plot)?, plot.axis.em))
             });
         }
     }
 }
 
-pub(super) fn find(scene: &Scene, blocks: &mut [Block]) -> Vec<Chart> {
-    let mut finder = Finder { page: Page::new(scene, blocks), charts: Vec::new() };
+/// The charts in `area`, from the top. The area may be a few ems off, and may leave out titles and legends.
+pub(super) fn read(scene: &Scene, blocks: &[Block], area: Rect) -> Vec<FoundChart> {
+    let page = Page::new(scene, blocks, area.grown(scene.ems(MARGIN), scene.ems(MARGIN)));
+    let mut finder = Finder { page, area, found: Vec::new() };
     if finder.page.labels.len() < 2 {
         return Vec::new();
     }
@@ -93,8 +109,6 @@ pub(super) fn find(scene: &Scene, blocks: &mut [Block]) -> Vec<Chart> {
             finder.add(|page| Some((line_chart::unmeasured(page, stroke)?, scene.em)));
         }
     }
-    let Finder { page, mut charts } = finder;
-    page.taken.iter().for_each(|&index| blocks[page.labels[index].block].part_of = Some(Part::Chart));
-    charts.sort_by_key(|chart| (chart.rect.y, chart.rect.x));
-    charts
+    finder.found.sort_by_key(|found| (found.chart.rect.y, found.chart.rect.x));
+    finder.found
 }

@@ -10,6 +10,15 @@ pub(super) struct Number {
     pub value: f64,
     /// The currency or unit; empty when there is none.
     pub unit: String,
+    /// As it is printed.
+    pub text: String,
+}
+
+impl Number {
+    /// The printed text, where that is more than the plain number.
+    pub fn spelling(&self) -> Option<String> {
+        (self.text != self.value.to_string()).then(|| self.text.clone())
+    }
 }
 
 const CURRENCIES: &str = "$€£¥￥₹";
@@ -55,6 +64,7 @@ pub(super) fn parse(text: &str) -> Option<Number> {
     Some(Number {
         value: if factor == 1.0 { value } else { (value * factor * 1e3).round() / 1e3 },
         unit: prefix.chars().filter(|&c| CURRENCIES.contains(c)).chain(suffix.chars()).collect(),
+        text: text.into(),
     })
 }
 
@@ -110,7 +120,7 @@ mod tests {
             ("14% -", 14.0, "%"),
         ];
         for (text, value, unit) in cases {
-            assert_eq!(parse(text), Some(Number { value, unit: unit.into() }), "{text}");
+            assert_eq!(parse(text), Some(Number { value, unit: unit.into(), text: text.into() }), "{text}");
         }
         for text in ["Q1", "2013/14", "10:30", "50 - 70", "3 new messages", "", "."] {
             assert_eq!(parse(text), None, "{text}");

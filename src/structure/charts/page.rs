@@ -6,6 +6,7 @@ use crate::{
     geometry::Grid,
     segment::sample::color_at,
     structure::{
+        run::Run,
         scene::{Scene, font_size},
         tables::{Piece, append, pieces},
     },
@@ -18,7 +19,7 @@ const KEY_GAP: f32 = 2.2;
 
 #[derive(Clone, Debug)]
 pub(super) struct Label {
-    pub block: usize,
+    pub run: Run,
     pub text: String,
     pub rect: Rect,
     /// Degrees anticlockwise, from -180 to 180.
@@ -37,6 +38,8 @@ pub(super) struct Page<'a> {
     pub rules: Grid,
     grid: Grid,
     is_taken: Vec<bool>,
+    /// For each label, whether it was last taken as a tick of an axis.
+    pub is_tick: Vec<bool>,
     /// In the order in which they were taken.
     pub taken: Vec<usize>,
 }
@@ -65,8 +68,8 @@ fn between_keys(block: &Block, mut rest: Piece, em: f32) -> Vec<Piece> {
 /// The labels in a block, without the legend keys and leader lines that were read as signs before them.
 fn labels_in(scene: &Scene, block: &Block, index: usize) -> Vec<Label> {
     let (em, rotation) = (font_size(block), (block.rotation.unwrap_or(0) + 540) % 360 - 180);
-    let label = |text: String, rect: Rect| Label {
-        block: index,
+    let label = |text: String, characters, rect: Rect| Label {
+        run: Run { block: index, characters },
         number: number::parse(&text),
         text,
         rect,
@@ -77,11 +80,11 @@ fn labels_in(scene: &Scene, block: &Block, index: usize) -> Vec<Label> {
         background: block.background,
     };
     if rotation != 0 || block.glyphs.is_empty() {
-        return vec![label(block.text.trim_matches(['|', ' ']).into(), block.rect)];
+        return vec![label(block.text.trim_matches(['|', ' ']).into(), 0..block.text.chars().count(), block.rect)];
     }
     let pieces = pieces(scene, block, index, em * if block.monospaced { 2.0 * LABEL_GAP } else { LABEL_GAP });
     let trimmed = pieces.into_iter().flat_map(|piece| between_keys(block, piece, em)).filter_map(|piece| {
-        let glyphs = &block.glyphs[piece.characters];
+        let glyphs = &block.glyphs[piece.characters.clone()];
         let first = glyphs.iter().position(|glyph| glyph.character.is_alphanumeric())?;
         let is_key = |c: char| !"<>≤≥$€£¥+(（[#.\"“".contains(c);
         let signs = &glyphs[..first];
@@ -93,15 +96,20 @@ fn labels_in(scene: &Scene, block: &Block, index: usize) -> Vec<Label> {
             glyphs[start].rect.x.max((glyphs[start].center_x - 0.55 * em) as i32)
         };
         let text: String = glyphs[start..].iter().map(|glyph| glyph.character).collect();
-        Some(label(text.trim().into(), Rect::from_edges(left, piece.rect.y, piece.rect.right(), piece.rect.bottom())))
+        let characters = piece.characters.start + start..piece.characters.end;
+        Some(label(
+            text.trim().into(),
+            characters,
+            Rect::from_edges(left, piece.rect.y, piece.rect.right(), piece.rect.bottom()),
+        ))
     });
     trimmed.collect()
 }
 
 impl<'a> Page<'a> {
-    pub fn new(scene: &'a Scene<'a>, blocks: &[Block]) -> Self {
-        let free = blocks.iter().enumerate().filter(|(_, block)| block.part_of.is_none());
-        let mut labels: Vec<Label> = free.flat_map(|(index, block)| labels_in(scene, block, index)).collect();
+    pub fn new(scene: &'a Scene<'a>, blocks: &[Block], area: Rect) -> Self {
+        let near = blocks.iter().enumerate().filter(|(_, block)| block.rect.intersects(area));
+        let mut labels: Vec<Label> = near.flat_map(|(index, block)| labels_in(scene, block, index)).collect();
         // A tick mark may be read as a thin letter.
         let is_tick = |label: &Label| {
             label.text.len() == 1 && label.number.is_none() && label.rect.width <= scene.ems(0.15).max(2)
@@ -109,7 +117,15 @@ impl<'a> Page<'a> {
         labels.retain(|label| label.text.contains(char::is_alphanumeric) && !label.rect.is_empty() && !is_tick(label));
         let grid = Grid::new(labels.iter().map(|label| label.rect));
         let rules = Grid::new(scene.segments.boundaries.iter().copied());
-        Self { scene, rules, is_taken: vec![false; labels.len()], labels, grid, taken: Vec::new() }
+        Self {
+            scene,
+            rules,
+            is_taken: vec![false; labels.len()],
+            is_tick: vec![false; labels.len()],
+            labels,
+            grid,
+            taken: Vec::new(),
+        }
     }
 
     pub fn color(&self, (x, y): (i32, i32)) -> Color {
@@ -134,8 +150,14 @@ impl<'a> Page<'a> {
         for index in indices {
             if !std::mem::replace(&mut self.is_taken[index], true) {
                 self.taken.push(index);
+                self.is_tick[index] = false;
             }
         }
+    }
+
+    pub fn take_ticks(&mut self, indices: &[usize]) {
+        self.take(indices.iter().copied());
+        indices.iter().for_each(|&index| self.is_tick[index] = true);
     }
 
     /// Runs `read`, and frees the labels that it took if it finds nothing.

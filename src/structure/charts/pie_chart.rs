@@ -165,8 +165,9 @@ pub(super) fn read(page: &mut Page, disc: &Disc) -> Option<(Chart, f32)> {
             label: own_name.or(legend_name).or_else(|| whole(&captions[named[at]?])),
             value: Some(printed(at).map_or(estimate, |number| number.value)),
             estimated: printed(at).is_none(),
-            rank: None,
+            printed: printed(at).and_then(Number::spelling),
             color: Some(slices[at].color).filter(|&color| color != largest),
+            ..Point::default()
         }
     };
     let points: Vec<Point> = (0..slices.len()).map(point).collect();
@@ -181,6 +182,6 @@ pub(super) fn read(page: &mut Page, disc: &Disc) -> Option<(Chart, f32)> {
     };
     let unit = unit.filter(|unit| !unit.is_empty()).map(str::to_owned);
     page.take(valued.iter().chain(&named).flatten().flat_map(|&at| captions[at].labels.clone()));
-    let series = Series { name: None, color: largest, points, trend: None };
+    let series = Series::new(None, largest, points);
     is_chart.then(|| (Chart::new(rect, ChartKind::Pie, unit, vec![series]), em))
 }

@@ -107,11 +107,13 @@ impl Reader<'_> {
                 value,
                 estimated: value.is_some() && printed.is_none(),
                 rank: value.is_none().then(|| 1 + sizes.iter().filter(|&&other| other > size + 1.0).count()),
-                color: None,
+                printed: mark.printed.and_then(|index| self.page.labels[index].number.as_ref()?.spelling()),
+                ..Point::default()
             }
         };
         let points = marks.iter().zip(&sizes).map(point).collect();
-        Series { name, color, points, trend: (self.scale.is_none() && sizes.len() > 1).then(|| trend(&sizes)) }
+        let trend = (self.scale.is_none() && sizes.len() > 1).then(|| trend(&sizes));
+        Series { trend, ..Series::new(name, color, points) }
     }
 
     /// One series for each colour, in the order in which they first appear.
