@@ -31,6 +31,7 @@ pub struct Engine {
     /// Reads what `ocr` left unread.
     second: Option<Paddle>,
     masker: Masker,
+    privacy: privacy::Settings,
 }
 
 impl Engine {
@@ -45,6 +46,7 @@ impl Engine {
         Ok(Self {
             choice,
             masker: Masker::new(&options.privacy)?,
+            privacy: options.privacy.clone(),
             ocr: ocr::load(choice, models)?,
             second: (choice == Choice::BuiltinThenPaddle).then(|| Paddle::find(models)).transpose()?,
         })
@@ -78,12 +80,15 @@ impl Engine {
             },
         );
         let assemble = |mut reading: Reading, scan| {
+            let secrets = self.masker.find(&reading.blocks, &[]);
             let mut evidence = Evidence {
                 schema_version: SCHEMA_VERSION.into(),
                 source: picture.source().clone(),
                 metadata: picture.metadata().clone(),
                 colors: colors.clone(),
-                masked: self.masker.mask(&mut reading.blocks),
+                masked: secrets.len(),
+                masks: privacy::apply(&mut reading.blocks, &secrets),
+                fingerprint: Some(self.fingerprint()),
                 warnings: picture.warnings().to_vec(),
                 ..Evidence::default()
             };
@@ -91,7 +96,9 @@ impl Engine {
             structure::assemble(pixels, &segments, scan, reading, &mut evidence);
             for code in &mut evidence.barcodes {
                 let mut held = [Block { text: std::mem::take(&mut code.text), rect: code.rect, ..Block::default() }];
-                evidence.masked += self.masker.mask(&mut held);
+                let secrets = self.masker.find(&held, &[]);
+                evidence.masked += secrets.len();
+                evidence.masks.extend(privacy::apply(&mut held, &secrets));
                 code.text = std::mem::take(&mut held[0].text);
             }
             evidence.warnings.extend(self.choice.advice(&evidence.unread).map(Into::into));
@@ -107,6 +114,13 @@ impl Engine {
         }
         let reading = second::fill_in(paddle, pixels, &segments, reading, &open)?;
         Ok(assemble(reading, scan::scan(pixels, &segments)))
+    }
+
+    /// Stands for all that shapes the evidence besides the image: the release, the weights and the masking settings.
+    pub fn fingerprint(&self) -> String {
+        let privacy::Settings { credentials, personal, patterns } = &self.privacy;
+        let all = serde_json::json!([env!("CARGO_PKG_VERSION"), self.ocr_name(), credentials, personal, patterns]);
+        crate::input::sha256(all.to_string().as_bytes())[..16].into()
     }
 
     /// Names the OCR engine and its weights, as [`Ocr::engine`](crate::evidence::Ocr::engine) does.

@@ -36,13 +36,13 @@ impl<'a> Steps<'a> {
     /// Makes the step's inputs, and returns the step.
     pub fn prepare(&self, name: &str) -> Box<dyn FnOnce() + '_> {
         let Self { pixels, segments, .. } = self;
-        let mut reading = self.reading.clone();
+        let reading = self.reading.clone();
         match name {
             "colors" => timed(|| colors::measure(pixels)),
             "segment" => timed(|| segment::segment(pixels)),
             "ocr" => timed(|| self.ocr.read(pixels, segments)),
             "scan" => timed(|| scan::scan(pixels, segments)),
-            "mask" => timed(move || self.masker.mask(&mut reading.blocks)),
+            "mask" => timed(move || self.masker.find(&reading.blocks, &[])),
             "structure" => {
                 let scan = scan::scan(pixels, segments);
                 timed(|| structure::assemble(pixels, segments, scan, reading, black_box(&mut Evidence::default())))

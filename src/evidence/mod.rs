@@ -69,6 +69,12 @@ pub struct Evidence {
     pub unread: Vec<Unread>,
     /// How many secrets were masked in the text.
     pub masked: usize,
+    /// Where the image shows the masked text.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub masks: Vec<Rect>,
+    /// The same for all evidence from one release, OCR engine and set of masking settings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<String>,
     /// What else the reader should know, in sentences.
     pub warnings: Vec<String>,
 }

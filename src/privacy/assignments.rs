@@ -1,204 +1,288 @@
-//! Secrets that are known by what stands before them.
+//! Secrets that follow their name in a line of text: in code, configuration, commands, markup and prose.
 
-use std::{ops::Range, sync::LazyLock};
-
-use regex::Regex;
+use std::ops::Range;
 
 use super::{
-    names::{Holds, named},
-    words::{self, is_plain, until},
+    names::{self, Holds, Name},
+    random::{is_random, secret_end},
+    values::{Place, could_be, is_message, looks_like_password},
+    vocabulary::Words,
+    words::{QUOTES, has_digit, has_lowercase, head, parts, tail, until},
 };
 
-/// Types, keywords and prompts that stand where a value would.
-const NOT_VALUES: &[&str] = &[
-    "str",
-    "string",
-    "text",
-    "bytes",
-    "int",
-    "bool",
-    "boolean",
-    "any",
-    "none",
-    "null",
-    "nil",
-    "undefined",
-    "true",
-    "false",
-    "yes",
-    "no",
-    "required",
-    "optional",
-    "await",
-    "new",
-    "self",
-    "incorrect",
-    "invalid",
-    "secretstr",
-];
+/// How far after its name a value may start, in bytes.
+const REACH: usize = 48;
 
-/// Places in URLs, headers and commands where only a credential can stand. Each has one group.
-static CONTEXTS: LazyLock<Regex> = LazyLock::new(|| {
-    let patterns = [
-        r#"(?:[:;]/|//)[^ \t/:@"']*[:;]([^ \t/"'][^ \t"'@]*(?:@[^ \t/"'@]*)*?)@[A-Za-z0-9._\[-]*(?:[:/ \t"'?,;)\]]|$)"#,
-        r"[Bb]earer ([A-Za-z0-9][^ \t\x22',;]{15,})",
-        r#"curl [^\t]*?(?:-u|--user) ["']?[^ \t:]+:([^ \t"']+)"#,
-        r#"(?:mysql[a-z]* [^\t]*? -p|sshpass -p ?|redis-cli [^\t]*?-a |docker login [^\t]*?-p )["']?([^ \t"']+)"#,
-        r#"(?:IDENTIFIED BY|identified by|PASSWORD) '([^']+)'"#,
-        r"<[Pp]assword>([^<]+)<",
-    ];
-    Regex::new(&patterns.join("|")).expect("the built-in patterns are valid")
-});
+/// Words that lead a value and are no part of it.
+const SCHEMES: Words = Words("apikey basic bearer bot key negotiate oauth ssws token");
+/// Settings that take their value after a space, and commands that set a variable so.
+const DIRECTIVES: Words = Words("bindpw masterauth requirepass rootpw");
+const SETTING_COMMANDS: Words = Words("arg define env set setenv setx");
+/// A method that starts so is given the credential's name, not its value.
+const GETTERS: Words = Words("delete fetch find get has is load lookup read remove");
+const DECLARATIONS: Words = Words("const final let my private public static string val var");
 
-/// One of these is in every match of [`CONTEXTS`], which most images therefore never build.
-const CONTEXT_HINTS: &[&str] =
-    &["@", "earer ", "curl ", "mysql", "sshpass", "redis-cli", "docker login", "D BY", "d by '", "WORD '", "assword>"];
-
+/// Byte ranges in `text`, in which a tab is a wide gap and a newline leads to the line below.
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
-    let mut found = Vec::new();
-    if CONTEXT_HINTS.iter().any(|hint| text.contains(hint)) {
-        let groups = CONTEXTS.captures_iter(text).filter_map(|groups| groups.iter().skip(1).flatten().next());
-        let is_port = |text: &str| text.split_once('/').is_some_and(|(port, _)| port.parse::<u16>().is_ok());
-        found.extend(
-            groups.filter(|group| is_literal(group.as_str()) && !is_port(group.as_str())).map(|group| group.range()),
-        );
-    }
-    let mut covered = 0;
-    for (at, c) in text.char_indices().filter(|&(at, _)| at > 0) {
-        let assignment = (at >= covered).then(|| Assignment::at(text, at, c)).flatten();
-        if let Some(value) = assignment.and_then(|assignment| assignment.secret()) {
-            covered = value.end;
-            found.push(value);
+    let mut found: Vec<Range<usize>> = Vec::new();
+    for name in names::find(text) {
+        if found.last().is_none_or(|last| last.end <= name.range.start) {
+            found.extend(Assignment { text, name: &name }.secret());
         }
     }
     found
 }
 
-const QUOTES: [char; 3] = ['"', '\'', '`'];
-
-/// How a name and its value are joined.
-#[derive(Clone, Copy, PartialEq)]
-enum Join {
-    /// As in a shell, an environment file or a command line, where a bare word is the value itself.
-    Shell,
-    /// As in a URL or a connection string, where `&` and `;` end it too.
-    Query,
-    /// As in code or prose, where a bare word may be a variable or the start of a sentence.
-    Code,
-    /// The same, across a wide gap.
-    Distant,
-}
-
-/// A credential's name, and what follows it.
+/// A name in its text. Each method takes `rest`, an end of that text.
 struct Assignment<'a> {
     text: &'a str,
-    name: &'a str,
-    holds: Holds,
-    join: Join,
-    /// From the value to the end of the text.
-    value: &'a str,
+    name: &'a Name,
 }
 
-impl<'a> Assignment<'a> {
-    /// The assignment whose sign is the character `c` at byte `at`, if there is one.
-    fn at(text: &'a str, at: usize, c: char) -> Option<Self> {
-        let (before, from, after) = (&text[..at], &text[at..], &text[at + c.len_utf8()..]);
-        let word =
-            || before.rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_').next().unwrap_or_default();
-        let follows_capitals = before.len() > 4 && before.bytes().rev().take(3).all(|byte| byte.is_ascii_uppercase());
-        let (rest, join) = match c {
-            '=' if after.starts_with('=') => return None,
-            '=' if after.starts_with([' ', '\t', '>']) || word().is_empty() => (after, Join::Code),
-            '=' if before[..at - word().len()].ends_with(['?', '&', ';']) => (after, Join::Query),
-            '=' if word().starts_with("--") || follows_capitals => (after, Join::Shell),
-            '=' | ':' | '是' | '为' if !after.starts_with(':') => (after, Join::Code),
-            ' ' if word().starts_with("--") && !after.starts_with('-') => (after, Join::Shell),
-            // OCR may lose the sign, or take it for another. An opening quote or the end of the capitals shows its place.
-            '"' | '\'' if before.matches(c).count() % 2 == 0 && after.contains(c) && !from.starts_with("'s ") => {
-                (from, Join::Code)
-            }
-            '-' | '~' | '+' | '\u{FFFD}' if follows_capitals => (after, Join::Shell),
-            'a'..='z' | '0'..='9' if follows_capitals && word().contains('_') => (from, Join::Shell),
-            ' ' if follows_capitals && word().contains('_') && !after.starts_with(['=', ':']) => (after, Join::Distant),
-            _ => return None,
-        };
-        let name = before.trim_end_matches([' ', '\t', '"', '\'', '`', ']']);
-        // A type may stand between the name and the value.
-        let untyped =
-            || name.rsplit_once(": ").filter(|(_, kind)| c == '=' && !kind.contains(' ')).map(|(name, _)| name);
-        let holds = named(name).or_else(|| named(untyped()?))?;
-        let value = rest.trim_start_matches(['=', '>']).trim_start_matches([' ', '\t']);
-        let join = if rest[..rest.len() - value.len()].contains('\t') { Join::Distant } else { join };
-        let value = value.strip_prefix(['b', 'r']).filter(|rest| rest.starts_with(QUOTES)).unwrap_or(value);
-        Some(Self { text, name, holds, join, value })
+impl Assignment<'_> {
+    fn identifier(&self) -> &str {
+        &self.text[self.name.range.clone()]
+    }
+
+    /// What stands before the name, back to the last wide gap.
+    fn before(&self) -> &str {
+        tail(&self.text[..self.name.range.start], REACH).rsplit(['\t', '\n']).next().unwrap_or_default()
+    }
+
+    fn offset(&self, rest: &str) -> usize {
+        self.text.len() - rest.len()
     }
 
     fn secret(&self) -> Option<Range<usize>> {
-        let inner = self.value.trim_start_matches(QUOTES);
-        let after_scheme =
-            ["Bearer ", "Basic ", "Token ", "token "].iter().find_map(|scheme| inner.strip_prefix(scheme));
-        let start = self.text.len() - after_scheme.unwrap_or(inner).len();
-        let end = match self.value.chars().next().filter(|c| QUOTES.contains(c)) {
-            Some(quote) => self.quoted_end(start, quote),
-            None => self.bare_end(start, if after_scheme.is_some() { Join::Shell } else { self.join }),
-        };
-        end.map(|end| start..end).filter(|range| is_literal(&self.text[range.clone()]))
-    }
-
-    fn quoted_end(&self, start: usize, quote: char) -> Option<usize> {
-        let (before, inside) = (&self.text[..self.text.len() - self.value.len()], &self.value[1..]);
-        // In `input("Password: ")` the quote closes a string.
-        let closes =
-            before.matches(quote).count() % 2 == 1 && (inside.is_empty() || inside.starts_with([')', ',', ';', ' ']));
-        let is_empty = inside.starts_with(quote) && !inside.starts_with("\"\"");
-        let mut is_escaped = false;
-        let ends = |c: char| (std::mem::replace(&mut is_escaped, c == '\\'), c == quote) == (false, true) || c == '\t';
-        let secret = &self.text[start..][..self.text[start..].find(ends).unwrap_or(self.text.len() - start)];
-        let is_word =
-            self.holds == Holds::Token && is_plain(secret) && (secret.len() < 8 || self.name.ends_with(" token"));
-        (!closes && !is_empty && !is_word).then_some(start + secret.len())
-    }
-
-    fn bare_end(&self, start: usize, join: Join) -> Option<usize> {
-        let mut end = words::secret_end(self.text, start);
-        if self.holds == Holds::Password && join != Join::Query {
-            // People put any sign in a password.
-            let whole = until(&self.text[start..], |c| !c.is_ascii_graphic());
-            end = end.max(start + whole.trim_end_matches([',', ';', '"', '\'', ')']).len());
+        let after = &self.text[self.name.range.end..];
+        let rest = self.past_closers(after);
+        let next = rest.trim_start_matches([' ', '\t']);
+        if let Some(value) = ["===", "!==", "==", "!="].iter().find_map(|sign| next.strip_prefix(sign)) {
+            return self.quoted(value.trim_start(), Place::Near);
         }
-        let (secret, rest) = (&self.text[start..end], &self.text[end..]);
-        let identifier = until(secret, |c| !c.is_ascii_alphanumeric() && !"_.:".contains(c));
-        let is_call = secret[identifier.len()..].starts_with(['(', '[', '<']) && !words::looks_random(identifier);
-        let may_be_path = self.holds == Holds::Token || self.name.ends_with("PWD");
-        let is_path = may_be_path && secret.starts_with(['/', '~', '.']) && !words::looks_random(secret);
-        let is_secret = match (join, self.holds) {
-            _ if is_path => false,
-            (Join::Shell | Join::Query, holds) => holds == Holds::Password || secret.len() >= 6,
-            _ if is_call => false,
-            (_, Holds::Token) => {
-                secret.len() >= 8 && !is_plain(secret) && (!secret.contains('.') || words::looks_random(secret))
-            }
-            (_, Holds::Password) => {
-                let ends_line = rest.is_empty() || rest.starts_with('\t') || rest.trim_start().starts_with('#');
-                let is_reference = identifier == secret && (secret.contains('.') || named(secret).is_some());
-                let has_sign = secret.contains(['!', '@', '#', '$', '%', '^', '*']);
-                let is_tight = self.text[..start].ends_with('=') && !rest.starts_with([',', ')']);
-                secret.len() >= 3
-                    && (!is_plain(secret)
-                        || has_sign
-                        || ((ends_line || is_tight) && join == Join::Code && !is_reference))
-            }
+        if let Some(value) = ["||", "??", "?:", "or "].iter().find_map(|sign| next.strip_prefix(sign)) {
+            return self.quoted(value.trim_start(), Place::Literal);
+        }
+        if next.starts_with(['=', ':', '是', '为']) {
+            return self.after_sign(next);
+        }
+        let is_in_quotes = after.starts_with(['"', '\'', '\\']) && rest.len() < after.len();
+        self.in_sibling(rest, is_in_quotes).or_else(|| match next.chars().next()? {
+            ',' if is_in_quotes => self.as_second_argument(&next[1..]),
+            '(' if next == after && after[1..].starts_with(QUOTES) => self.as_argument(&next[1..]),
+            '>' => self.in_element(&next[1..], if self.before().ends_with('<') { Place::Literal } else { Place::Near }),
+            _ => self.without_sign(rest).or_else(|| self.after_more_words(rest)),
+        })
+    }
+
+    /// Skips the quotes and brackets that close round the name.
+    fn past_closers<'t>(&self, after: &'t str) -> &'t str {
+        let unquoted = after.trim_start_matches('\\').strip_prefix(QUOTES).filter(|rest| {
+            self.before().ends_with(QUOTES) || rest.trim_start().starts_with([':', '=', ',', ']', ')', '>'])
+        });
+        unquoted.unwrap_or(after).trim_start_matches(['[', ']', ')', '*'])
+    }
+
+    /// `NAME = value` and its like. `rest` starts with the sign.
+    fn after_sign(&self, rest: &str) -> Option<Range<usize>> {
+        let is_default = self.before().ends_with("${");
+        let sign = [":=", "=>", "::", "是:", "为:", ":-"].into_iter().find(|sign| rest.starts_with(sign));
+        let sign = sign.unwrap_or(&rest[..rest.chars().next()?.len_utf8()]);
+        let after = &rest[sign.len()..];
+        let value = after.trim_start_matches([' ', '\t']);
+        let type_name = until(value, |c| c.is_whitespace() || c == '=');
+        if sign == "::" {
+            return None;
+        } else if sign == ":" && value[type_name.len()..].starts_with(" =") {
+            return self.after_sign(value[type_name.len()..].trim_start());
+        } else if let Some(below) = value.trim_start_matches(['|', '>', '-', '(', '\\']).strip_prefix('\n') {
+            return self.on_next_line(below);
+        }
+        let identifier = self.identifier();
+        let is_tight = sign == "=" && value.len() == after.len() && self.offset(rest) == self.name.range.end;
+        let is_shell = !has_lowercase(identifier) || identifier.starts_with('-') || identifier.contains('.');
+        let is_declared = parts(self.before()).into_iter().any(|word| DECLARATIONS.has(word));
+        let place = match sign {
+            _ if is_default || is_tight && (is_shell || self.before().ends_with(['?', '&', ';'])) => Place::Literal,
+            ":" if after[..after.len() - value.len()].contains('\t') => Place::Near,
+            "=" if identifier.contains('.') || is_declared => Place::Code,
+            ":=" | "=>" => Place::Code,
+            _ => Place::Bare,
         };
-        is_secret.then_some(end)
+        self.value(value, Place::Literal, place)
+    }
+
+    /// `name: NAME` with `value: …` after it, as another key, attribute or element.
+    fn in_sibling(&self, rest: &str, is_in_quotes: bool) -> Option<Range<usize>> {
+        let at = head(rest, REACH).to_ascii_lowercase().find("value")?;
+        let is_next = parts(&rest[..at]).iter().all(|word| ["name", "key"].contains(word));
+        let is_attribute = is_in_quotes && !rest[..at].contains(['>', '}', ')', ']']);
+        let after = Some(&rest[at + "value".len()..]).filter(|_| is_next || is_attribute)?;
+        let sign = after.trim_start_matches(QUOTES).trim_start_matches(' ');
+        match sign.chars().next()? {
+            '>' => self.in_element(&sign[1..], Place::Literal),
+            ':' | '=' => self.value(sign[1..].trim_start(), Place::Literal, Place::Bare),
+            _ => None,
+        }
+    }
+
+    /// `define("NAME", "value")`. A list of names looks alike, unless the name is a variable's.
+    fn as_second_argument(&self, rest: &str) -> Option<Range<usize>> {
+        let is_first = self.before().trim_end_matches(QUOTES).trim_end().ends_with('(');
+        let place = if is_first && !has_lowercase(self.identifier()) { Place::Literal } else { Place::Near };
+        self.quoted(rest.trim_start().trim_start_matches("default="), place)
+    }
+
+    /// `setPassword("value")`.
+    fn as_argument(&self, rest: &str) -> Option<Range<usize>> {
+        let verb = *parts(self.identifier().rsplit('.').next()?).first()?;
+        let is_setter = ["set", "with"].contains(&&*verb.to_ascii_lowercase()) || self.identifier().contains('.');
+        self.quoted(rest, if is_setter { Place::Literal } else { Place::Near }).filter(|_| !GETTERS.has(verb))
+    }
+
+    /// `<password>value</password>`.
+    fn in_element(&self, rest: &str, place: Place) -> Option<Range<usize>> {
+        let value = until(rest, |c| "<\t\n".contains(c));
+        let is_closed = rest[value.len()..].starts_with("</");
+        self.judged(rest, value.len(), if is_closed { place } else { Place::Near })
+    }
+
+    /// `--password value`, `requirepass value`, and a sign that OCR lost or took for another.
+    fn without_sign(&self, rest: &str) -> Option<Range<usize>> {
+        let (identifier, value) = (self.identifier(), rest.trim_start_matches([' ', '\t']));
+        if let Some(below) = value.strip_prefix('\n') {
+            return self.on_next_line(below);
+        }
+        if value.len() == rest.len() {
+            let is_variable = !has_lowercase(identifier) && identifier.contains('_');
+            return match rest.strip_prefix(['-', '~', '+', '\u{FFFD}']).unwrap_or(rest) {
+                value if value.starts_with(QUOTES) => self.quoted(value, Place::Near),
+                value if !value.starts_with(|c: char| c.is_ascii_alphanumeric()) => None,
+                value if is_variable => self.bare(value, Place::Literal),
+                value => self.bare(value, Place::Near).filter(|_| !identifier.is_ascii()),
+            };
+        }
+        let before = parts(self.before());
+        let is_setting = identifier.starts_with("--")
+            || DIRECTIVES.has(identifier)
+            || before.last().is_some_and(|word| SETTING_COMMANDS.has(word) && !has_lowercase(identifier))
+            || identifier == "password" && before.contains(&"machine");
+        let place = if is_setting && !rest.starts_with('\t') { Place::Literal } else { Place::Near };
+        self.value(value, place, place).filter(|_| !value.starts_with('-'))
+    }
+
+    /// "The password for admin is value".
+    fn after_more_words(&self, rest: &str) -> Option<Range<usize>> {
+        let words = until(head(rest, REACH), |c| "\t\n,;\"{".contains(c));
+        let signs = [":", "=", " is ", " to ", "是", "为"];
+        if rest.starts_with(['/', '.']) || names::is_about_an_aspect(rest) {
+            return None;
+        }
+        let sentence = words.split(". ").next()?;
+        let mut ends = signs.iter().filter_map(|sign| Some(sentence.find(sign)? + sign.len()));
+        ends.find_map(|end| self.value(rest[end..].trim_start_matches([' ', '\t', ':']), Place::Near, Place::Near))
+    }
+
+    /// A value on the line under its name has that line to itself.
+    fn on_next_line(&self, line: &str) -> Option<Range<usize>> {
+        let is_alone = |value: &Range<usize>| !self.text[value.end..].contains(char::is_alphanumeric);
+        self.value(line, Place::Near, Place::Near).filter(is_alone)
+    }
+
+    /// The value at the start of `rest`, in the place that it has with quotes or without.
+    fn value(&self, rest: &str, if_quoted: Place, if_bare: Place) -> Option<Range<usize>> {
+        if opening_quote(rest).is_some() { self.quoted(rest, if_quoted) } else { self.bare(rest, if_bare) }
+    }
+
+    fn quoted(&self, rest: &str, place: Place) -> Option<Range<usize>> {
+        let (quote, inside) = opening_quote(rest)?;
+        // In `input("Password: ")` the quote closes a string.
+        let is_open = tail(&self.text[..self.offset(rest)], 4 * REACH).matches(quote).count() % 2 == 1;
+        if is_open && inside.starts_with([')', ',', ';', ' ', '+', '.']) {
+            return None;
+        }
+        let inside = past_scheme(inside).unwrap_or(inside);
+        // A quote that was opened with a backslash is closed with one.
+        let (may_escape, mut is_escaped) = (!rest.starts_with('\\'), false);
+        let ends = |c: char| {
+            !std::mem::replace(&mut is_escaped, may_escape && c == '\\') && c == quote || c == '\t' || c == '\n'
+        };
+        let value = &inside[..inside.find(ends).unwrap_or(inside.len())];
+        self.judged(inside, value.trim_end_matches('\\').len(), place)
+    }
+
+    fn bare(&self, rest: &str, place: Place) -> Option<Range<usize>> {
+        let (rest, place) = past_scheme(rest).map_or((rest, place), |rest| (rest, Place::Literal));
+        let is_chosen = matches!(self.name.holds, Holds::Password | Holds::Secret);
+        let value = &rest[..secret_end(rest, 0).max(if is_chosen { password_length(rest) } else { 0 })];
+        let line = until(&rest[value.len()..], |c| c == '\t' || c == '\n');
+        if place != Place::Literal && is_expression(rest) || !is_chosen && has_own_name(value) {
+            return None;
+        }
+        let is_in_list = line.trim_end().ends_with([',', ';']) || line.contains([')', '}']) && !line.starts_with(" (");
+        let place =
+            if place == Place::Bare && is_in_list && self.identifier().is_ascii() { Place::Code } else { place };
+        match self.phrase(rest).filter(|phrase| is_chosen && place <= Place::Bare && phrase.len() > value.len()) {
+            Some(phrase) if is_message(phrase) => self.judged(rest, value.len(), Place::Near),
+            // After `PGPASSWORD=value`, a word is the command.
+            Some(phrase)
+                if place == Place::Bare || !looks_like_password(value) || has_digit(&phrase[value.len()..]) =>
+            {
+                self.judged(rest, phrase.len(), place)
+            }
+            _ => self.judged(rest, value.len(), place),
+        }
+    }
+
+    /// The words from `rest` to the end of the line or a comment, unless they are arguments or code.
+    fn phrase<'t>(&self, rest: &'t str) -> Option<&'t str> {
+        let line = until(rest, |c| c == '\t' || c == '\n' || !c.is_ascii());
+        let end = [" #", " //", " (", " ;"].iter().filter_map(|comment| line.find(comment)).min();
+        let phrase = line[..end.unwrap_or(line.len())].trim_end();
+        let is_in_command = self.identifier().starts_with('-') || self.before().contains(['$', '>', '?', '&']);
+        let is_code = phrase.contains(['=', ':', ';', '{', '}', '|', '<', '>', '"', '\\']) || phrase.contains(" -");
+        (phrase.contains(' ') && (is_message(phrase) || !is_in_command && !is_code)).then_some(phrase)
+    }
+
+    /// The first `length` bytes of `rest`, if they could be the secret.
+    fn judged(&self, rest: &str, length: usize, place: Place) -> Option<Range<usize>> {
+        let place = if self.name.is_sure { place } else { Place::Near };
+        could_be(&rest[..length], self.name.holds, place).then(|| self.offset(rest)..self.offset(rest) + length)
     }
 }
 
-/// False for what only stands in for a value: variables, templates, types, and rows of dots or stars.
-fn is_literal(value: &str) -> bool {
-    let is_variable = value.strip_prefix(['$', '%']).is_some_and(|name| name.starts_with(['{', '(']) || is_plain(name));
-    let is_template = value.starts_with(['<', '{', '[', '(', '&']) && is_plain(value);
-    value.contains(|c: char| c.is_ascii_alphanumeric())
-        && !is_variable
-        && !is_template
-        && !NOT_VALUES.iter().any(|word| word.eq_ignore_ascii_case(value))
+/// The quote that `text` starts with, perhaps after a string's prefix or a backslash, and what follows it.
+fn opening_quote(text: &str) -> Option<(char, &str)> {
+    let text = text.strip_prefix(['b', 'f', 'r', 'u', 'L', '@', '\\']).unwrap_or(text);
+    let quote = text.chars().next().filter(|c| QUOTES.contains(c))?;
+    Some((quote, text.strip_prefix("\"\"\"").unwrap_or(&text[1..])))
+}
+
+fn past_scheme(text: &str) -> Option<&str> {
+    let word = until(head(text, REACH), |c| c == ' ');
+    let rest = text[word.len()..].strip_prefix(' ').filter(|_| SCHEMES.has(word))?;
+    // Otherwise the word starts a sentence, as in "Token is invalid".
+    (word == "Bearer" || word == "Basic" || is_random(until(rest, |c| c == ' '))).then_some(rest)
+}
+
+/// People put any sign in a password, so it ends only at a space, at the next `&name=`, or at closing punctuation.
+fn password_length(text: &str) -> usize {
+    let word = until(text, |c| !c.is_ascii_graphic());
+    let next_field = word.match_indices(['&', ';', ',']).map(|(at, _)| at).find(|&at| has_own_name(&word[at + 1..]));
+    let word = &word[..next_field.unwrap_or(word.len())];
+    until(word, |c| c == '"').trim_end_matches([',', ';', '.', '\'', '`', ')', '}', ']']).len()
+}
+
+/// Whether `text` starts as `name=value` does.
+fn has_own_name(text: &str) -> bool {
+    let name = until(text, |c| !c.is_ascii_alphabetic() && c != '_');
+    name.len() >= 2 && !is_random(name) && text[name.len()..].strip_prefix('=').is_some_and(|rest| !rest.is_empty())
+}
+
+/// Whether `text` starts with a call, an index or a generic type.
+fn is_expression(text: &str) -> bool {
+    let path = until(text, |c| !c.is_ascii_alphanumeric() && !"_.:?!$->".contains(c));
+    let rest = until(&text[path.len()..], |c| c == '\t' || c == '\n');
+    let is_closed = rest.len() == 1 || rest.contains([')', ']', '>']);
+    rest.starts_with(['(', '[', '<']) && (is_closed || !has_digit(path)) && !(has_digit(path) && is_random(path))
 }

@@ -1,24 +1,34 @@
 //! Masks secrets in the text that was read.
 //!
-//! A mask is as long as what it hides, `[masked****]` or, below eight characters, asterisks alone. Every
-//! character keeps its place, so code and tables that are rebuilt from positions stay aligned.
+//! A secret is a value that is named or shaped like one, and that could be one.
 
+mod apply;
 mod assignments;
-mod lines;
+mod captions;
+mod issuers;
 mod names;
+mod neighbours;
+mod passage;
 mod personal;
+mod places;
+mod random;
 #[cfg(test)]
 mod tests;
-mod tokens;
+mod values;
+mod vocabulary;
 mod words;
+mod wraps;
 
 use std::ops::Range;
 
 use regex::Regex;
 
-use self::lines::{Page, Passage};
-pub(crate) use self::words::ascii_twin;
-use crate::{Error, ErrorKind, evidence::Block};
+pub(crate) use self::{apply::apply, words::ascii_twin};
+use self::{neighbours::Neighbours, passage::Passage};
+use crate::{Error, ErrorKind, evidence::Block, geometry::Sets};
+
+/// A value on the line under its name is at most this many heights of text further down.
+const NEXT_LINE_PITCH: i32 = 4;
 
 /// What is masked. The default masks credentials alone.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -38,6 +48,23 @@ impl Default for Settings {
     }
 }
 
+/// A block's index, and a range of its characters.
+pub(crate) type Characters = (usize, Range<usize>);
+
+/// A value, and the name that the page's structure gives it: a field's caption, a dialog's title, a column's heading.
+#[derive(Clone, Debug)]
+pub(crate) struct Named {
+    pub name: String,
+    /// In reading order. A placeholder is no value.
+    pub value: Vec<Characters>,
+}
+
+/// The characters of one secret. They overlap those of no other.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Secret {
+    pub ranges: Vec<Characters>,
+}
+
 pub(crate) struct Masker {
     credentials: bool,
     personal: bool,
@@ -54,43 +81,34 @@ impl Masker {
         Ok(Self { credentials: settings.credentials, personal: settings.personal, patterns })
     }
 
-    /// Masks `text` and `glyphs` alike, and returns how many secrets there were.
-    pub(crate) fn mask(&self, blocks: &mut [Block]) -> usize {
-        let mut hidden: Vec<Vec<bool>> = blocks.iter().map(|block| vec![false; block.text.chars().count()]).collect();
-        let mut count = 0;
-        for places in self.secrets(&Page::new(blocks)) {
-            // Several rules may find one secret.
-            count += usize::from(!places.is_empty() && places.iter().all(|&(block, index)| !hidden[block][index]));
-            for (block, index) in places {
-                hidden[block][index] = true;
-            }
+    /// The secrets in `blocks`, which may be in any order. [`apply`] masks them.
+    pub(crate) fn find(&self, blocks: &[Block], named: &[Named]) -> Vec<Secret> {
+        if !self.credentials && !self.personal && self.patterns.is_empty() {
+            return Vec::new();
         }
-        for (block, hidden) in blocks.iter_mut().zip(hidden).filter(|(_, hidden)| hidden.contains(&true)) {
-            overwrite(block, &hidden);
-        }
-        count
-    }
-
-    /// Each secret as the block and index of its characters. Those over several lines come first.
-    fn secrets(&self, page: &Page) -> Vec<Vec<(usize, usize)>> {
-        let mut secrets = if self.credentials { page.private_keys() } else { Vec::new() };
-        for passage in page.wrapped_lines().iter().chain(&page.rows()) {
-            secrets.extend(self.find(passage).into_iter().map(|range| passage.places(range)));
+        let page = Neighbours::new(blocks);
+        let mut found = Vec::new();
+        for passage in wraps::joined_lines(&page).into_iter().chain(page.rows()) {
+            found.extend(self.find_in(&passage).into_iter().map(|range| passage.characters(range)));
         }
         if self.credentials {
-            secrets.extend(page.captioned_values());
+            let named = named.iter().filter_map(|named| captions::in_named(blocks, named));
+            let apart = named.chain(captions::by_position(&page)).chain(on_next_lines(&page));
+            found.extend(apart.map(|secret| wraps::with_tail(&page, secret)));
+            found.extend(wraps::private_keys(&page));
         }
-        secrets
+        merged(found)
     }
 
     /// Byte ranges in the passage's text.
-    fn find(&self, passage: &Passage) -> Vec<Range<usize>> {
+    fn find_in(&self, passage: &Passage) -> Vec<Range<usize>> {
         let text = passage.text();
         let mut found = Vec::new();
         if self.credentials {
             found.extend(assignments::find(text));
-            found.extend(tokens::with_known_prefix(text));
-            found.extend(tokens::random_strings(text).filter_map(|range| passage.without_leading_word(range)));
+            found.extend(places::find(text));
+            found.extend(issuers::find(text));
+            found.extend(random::unnamed(text).filter_map(|range| passage.without_leading_word(range)));
         }
         if self.personal {
             found.extend(personal::find(text));
@@ -103,22 +121,34 @@ impl Masker {
     }
 }
 
-fn overwrite(block: &mut Block, hidden: &[bool]) {
-    let mut characters: Vec<char> = block.text.chars().collect();
-    let mut start = 0;
-    for run in hidden.chunk_by(|a, b| a == b) {
-        if run[0] {
-            let mask = match run.len().checked_sub("[masked]".len()) {
-                Some(rest) => format!("[masked{}]", "*".repeat(rest)),
-                None => "*".repeat(run.len()),
-            };
-            characters.splice(start..start + run.len(), mask.chars());
+/// Values on the line under their name, as in YAML.
+fn on_next_lines(page: &Neighbours) -> Vec<Vec<Characters>> {
+    let has_name = |index: &usize| !names::find(&page.blocks[*index].text).is_empty();
+    let pairs = page.order.iter().copied().filter(has_name);
+    let passages = pairs.filter_map(|index| Some(page.two_lines(index, page.below_within(index, NEXT_LINE_PITCH)?)));
+    let values = |passage: Passage| {
+        let second_line = passage.text().find('\n').unwrap_or_default();
+        let below = assignments::find(passage.text()).into_iter().filter(move |range| range.start > second_line);
+        below.map(move |range| passage.characters(range))
+    };
+    passages.flat_map(values).collect()
+}
+
+/// Several rules may find one secret, or parts of it. Finds that share a character become one.
+fn merged(found: Vec<Vec<Characters>>) -> Vec<Secret> {
+    let mut sets = Sets::new(found.len());
+    let numbered = found.into_iter().enumerate().flat_map(|(find, all)| all.into_iter().map(move |own| (own, find)));
+    let mut all: Vec<(Characters, usize)> = numbered.filter(|((_, range), _)| !range.is_empty()).collect();
+    all.sort_by_key(|((block, range), _)| (*block, range.start));
+    all.dedup_by(|((block, range), find), ((kept_block, kept), kept_find)| {
+        let overlaps = block == kept_block && range.start < kept.end;
+        if overlaps {
+            kept.end = kept.end.max(range.end);
+            sets.join(*find, *kept_find);
         }
-        start += run.len();
-    }
-    for ((glyph, &character), _) in block.glyphs.iter_mut().zip(&characters).zip(hidden).filter(|(_, hidden)| **hidden)
-    {
-        (glyph.character, glyph.confidence) = (character, 1.0);
-    }
-    block.text = characters.into_iter().collect();
+        overlaps
+    });
+    all.sort_by_cached_key(|&(_, find)| sets.root(find));
+    let secrets = all.chunk_by(|a, b| sets.root(a.1) == sets.root(b.1));
+    secrets.map(|parts| Secret { ranges: parts.iter().map(|(range, _)| range.clone()).collect() }).collect()
 }

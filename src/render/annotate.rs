@@ -23,8 +23,7 @@ const PIXELS_PER_STROKE: u32 = 1200;
 /// Draws the boxes of `evidence` on a copy of the picture that it was read from.
 ///
 /// Text is green, regions blue, code violet, tables orange, charts magenta, controls yellow, pictures brown,
-/// drawn marks grey, lines and shapes cyan, and what was not read red. Text that holds a masked secret is
-/// blacked out.
+/// drawn marks grey, lines and shapes cyan, and what was not read red. Masked secrets are blacked out.
 pub fn annotate(picture: &Picture, evidence: &Evidence) -> RgbImage {
     let mut canvas = picture.pixels().clone();
     let thin = 1 + (canvas.width().min(canvas.height()) / PIXELS_PER_STROKE) as i32;
@@ -44,11 +43,12 @@ pub fn annotate(picture: &Picture, evidence: &Evidence) -> RgbImage {
     draw(&mut evidence.annotations.iter().map(|mark| well_around(mark.rect)), 2, ANNOTATION);
     draw(&mut evidence.unread.iter().map(|unread| around(unread.rect)), 1, UNREAD);
     draw(&mut evidence.ocr.blocks.iter().map(|block| around(block.rect)), 1, TEXT);
-    for block in &evidence.ocr.blocks {
-        // The mask of a short secret is asterisks alone.
-        if evidence.masked > 0 && (block.text.contains("[masked") || block.text.contains('*')) {
-            fill(&mut canvas, around(block.rect), SECRET);
-        }
+    evidence.masks.iter().for_each(|&mask| fill(&mut canvas, mask, SECRET));
+    if evidence.masked > 0 && evidence.masks.is_empty() {
+        // Format 1.0 has no boxes for its masks. That of a short secret is asterisks alone.
+        let masked =
+            evidence.ocr.blocks.iter().filter(|block| block.text.contains("[masked") || block.text.contains('*'));
+        masked.for_each(|block| fill(&mut canvas, around(block.rect), SECRET));
     }
     canvas
 }
@@ -91,7 +91,14 @@ mod tests {
     }
 
     #[test]
-    fn a_masked_secret_is_blacked_out_up_to_the_edge() {
+    fn a_mask_is_blacked_out_even_where_no_block_is_left() {
+        let evidence = Evidence { masked: 1, masks: vec![Rect::new(5, 5, 10, 8)], ..Evidence::default() };
+        let canvas = annotate(&crate::testing::picture(RgbImage::from_pixel(60, 30, Rgb([255; 3]))), &evidence);
+        assert_eq!([4, 5, 14, 15].map(|x| canvas.get_pixel(x, 8).0), [[255; 3], SECRET, SECRET, [255; 3]]);
+    }
+
+    #[test]
+    fn a_secret_in_format_1_0_is_blacked_out_up_to_the_edge() {
         let canvas = drawn("key=[masked]", Rect::new(40, 20, 20, 10), 1);
         assert_eq!([(40, 20), (59, 29)].map(|(x, y)| canvas.get_pixel(x, y).0), [SECRET; 2]);
     }

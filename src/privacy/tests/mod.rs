@@ -1,21 +1,32 @@
+mod cases;
+mod layouts;
+
+use std::sync::LazyLock;
+
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::*;
-use crate::testing::{block, lines};
+use crate::testing::lines;
 
 const BODY: &str = "q7Xk2LmP9vRt4WzB8nYc3HdF6jGs1AeU5oKi";
 const HEX: &str = "3f9a1c7e5b2d48f0a6c4e8b1d7f3a5c9";
 
-/// The text with each hidden character as `#`, and the count.
+fn masks_as_hashes(text: &str) -> String {
+    static MASK: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\[masked\**\]|\*+").unwrap());
+    MASK.replace_all(text, "#").into_owned()
+}
+
+/// The text with each mask as `#`, and the count.
 fn masked_with(settings: &Settings, mut blocks: Vec<Block>) -> (Vec<String>, usize) {
     let before = blocks.clone();
-    let count = Masker::new(settings).unwrap().mask(&mut blocks);
+    let secrets = Masker::new(settings).unwrap().find(&blocks, &[]);
+    apply(&mut blocks, &secrets);
     let show = |(old, new): (&Block, &Block)| {
         assert_eq!(new.glyphs.iter().map(|glyph| glyph.character).collect::<String>(), new.text);
         assert!(old.glyphs.iter().map(|glyph| glyph.rect).eq(new.glyphs.iter().map(|glyph| glyph.rect)));
-        Regex::new(r"\[masked\**\]|\*+").unwrap().replace_all(&new.text, "#").into_owned()
+        masks_as_hashes(&new.text)
     };
-    (before.iter().zip(&blocks).map(show).collect(), count)
+    (before.iter().zip(&blocks).map(show).collect(), secrets.len())
 }
 
 fn masked(blocks: Vec<Block>) -> (Vec<String>, usize) {
@@ -27,80 +38,6 @@ fn check(settings: &Settings, cases: &[(String, &str)]) {
     let wrong: Vec<_> =
         results.filter(|(_, want, got)| got.0[0] != **want || got.1 != want.matches('#').count()).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
-}
-
-#[test]
-fn credentials_are_masked() {
-    check(
-        &Settings::default(),
-        &[
-            (format!("using sk-{HEX} now"), "using # now"),
-            (format!("ghp_{BODY}"), "#"),
-            (format!("(xoxb-1234567890-{BODY})."), "(#)."),
-            (format!("id AKIA{} in use", "IOSFODNN7EXAMPLE"), "id # in use"),
-            (format!("eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.{BODY}"), "#"),
-            (format!("wJal/{BODY}"), "#"),
-            (format!("export DEEPSEEK_API_KEY={HEX}"), "export DEEPSEEK_API_KEY=#"),
-            (format!("  \"clientSecret\": \"{HEX}\","), "  \"clientSecret\": \"#\","),
-            (format!("-H 'Authorization: Bearer {HEX}'"), "-H 'Authorization: Bearer #'"),
-            (format!("GET /v1?access_token={HEX}&page=2"), "GET /v1?access_token=#&page=2"),
-            (format!("我的密钥是sk-{HEX}请保密"), "我的密钥是#请保密"),
-            ("Authorization: Basic dXNlcjpwYXNz".into(), "Authorization: Basic #"),
-            ("postgres://app:hunter2@db:5432/shop".into(), "postgres://app:#@db:5432/shop"),
-            ("redis://:p@ss!@10.0.0.1".into(), "redis://:#@10.0.0.1"),
-            ("DB_PASSWORD=swordfish".into(), "DB_PASSWORD=#"),
-            ("DB_PASSWORD═swordfish".into(), "DB_PASSWORD═#"),
-            ("DB_PASSWORD-swordfish".into(), "DB_PASSWORD-#"),
-            ("DB_PASSWORDswordfish".into(), "DB_PASSWORD#"),
-            ("ENV DB_PASSWORD hunter2".into(), "ENV DB_PASSWORD #"),
-            ("host=db password=swordfish port=1".into(), "host=db password=# port=1"),
-            (r#"password = "a\"b c""#.into(), "password = \"#\""),
-            ("DB_PASS=a,b;c&d(1".into(), "DB_PASS=#"),
-            ("password: swordfish".into(), "password: #"),
-            ("password: str = 'correct horse'".into(), "password: str = '#'"),
-            ("connect(user='a', password=\"x1\")".into(), "connect(user='a', password=\"#\")"),
-            ("Server=db;Pwd=hunter2;Port=1".into(), "Server=db;Pwd=#;Port=1"),
-            ("login --password swordfish --verbose".into(), "login --password # --verbose"),
-            ("mysql -u root -pHunter2 shop".into(), "mysql -u root -p# shop"),
-            ("curl -u me:hunter2 localhost".into(), "curl -u me:# localhost"),
-            ("密码：Abc12345".into(), "密码：#"),
-        ],
-    );
-}
-
-#[test]
-fn what_is_not_secret_stays() {
-    let texts = [
-        "commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
-        "sha256:e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855",
-        "request 550e8400-e29b-41d4-a716-446655440000 failed: 0x80070005 ERR_CONNECTION_REFUSED",
-        "task-550e8400e29b41d4a716446655440000",
-        "\"integrity\": \"sha512-q7Xk2LmP9vRt4WzB8nYc3HdF6jGs1AeU5oKiq7Xk2LmP9vRt==\"",
-        "AbstractSingletonProxyFactoryBean2XMLHttpRequestHandler",
-        "C:/Users/Me/AppData/Local/Temp/3F9A1C7E5B2D48F0A6C4E8B1D7F3A5C9/setup",
-        "pip install sk-learn-extensions-for-everyone",
-        "SyntaxError: Unexpected token: punc",
-        "SyntaxError: Unexpected token 'function'",
-        "<input type=\"password\" name=\"secret\" id=\"p1\">",
-        "token = lexer.next_token()",
-        "password = os.environ[\"DB_PASSWORD\"]",
-        "password = input(\"Password: \")",
-        "self.password = password",
-        "def login(user: str, password: str) -> bool:",
-        "if password == other:",
-        "API_KEY=${API_KEY}",
-        "max_tokens=4096, key=lambda row: row.id",
-        "PWD=/home/me",
-        "DB_PASSWORD is required",
-        "login(password=given, user=name)",
-        "Token::Identifier2(name)",
-        "Password: must be 8 characters",
-        "密码：请输入密码",
-        "https://example.com:8443/users/me@example.com",
-        "ssh://git@example.com:22/repo.git",
-        "12 passed: 100%",
-    ];
-    check(&Settings::default(), &texts.map(|text| (text.to_string(), text)));
 }
 
 /// Whether any six characters in a row of `secret` are left.
@@ -165,14 +102,6 @@ fn a_private_key_is_one_secret() {
 }
 
 #[test]
-fn a_value_in_another_block_is_masked() {
-    assert_eq!(masked(vec![block("\"swordfish\"", 200, 10), block("password =", 10, 10)]).0[0], "\"#\"");
-    assert_eq!(masked(vec![block("API key", 10, 10), block(HEX, 14, 40)]).0[1], "#");
-    assert_eq!(masked(vec![block("Commit", 10, 10), block(HEX, 14, 40)]).1, 0);
-    assert_eq!(masked(vec![block("if not password:", 10, 10), block("Outline", 600, 10)]).1, 0);
-}
-
-#[test]
 fn personal_details_and_patterns_are_settings() {
     let details = [
         "li.wei@example.com",
@@ -204,10 +133,11 @@ proptest! {
 
     #[test]
     fn any_text_keeps_its_length(
-        texts in prop::collection::vec("(password|token|sk-|密码|是|://|[=:@\"' é，.-]|[a-zA-Z0-9]{1,20}){0,12}", 0..5),
+        texts in prop::collection::vec("(password|token|API_KEY|value|cookie|sk-|密码|是|://|[=:@\"' é，.<>(){}$|\\\\-]|[a-zA-Z0-9]{1,20}){0,12}", 0..5),
     ) {
         let mut blocks = lines(&texts);
-        Masker::new(&Settings { personal: true, ..Settings::default() }).unwrap().mask(&mut blocks);
+        let secrets = Masker::new(&Settings { personal: true, ..Settings::default() }).unwrap().find(&blocks, &[]);
+        apply(&mut blocks, &secrets);
         for (block, text) in blocks.iter().zip(&texts) {
             prop_assert_eq!(block.text.chars().count(), text.chars().count());
         }
