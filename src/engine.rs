@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use image::DynamicImage;
+use image::{DynamicImage, RgbImage};
 
 use crate::{
     Error, Evidence, Picture, colors,
-    evidence::{Block, SCHEMA_VERSION},
+    evidence::{Block, Rect, SCHEMA_VERSION},
     ocr::{self, Choice, OcrEngine, Reading, paddle::Paddle, second},
     privacy::{self, Masker},
     scan, segment, structure,
@@ -104,16 +104,29 @@ impl Engine {
             evidence.warnings.extend(self.choice.advice(&evidence.unread).map(Into::into));
             evidence
         };
-        let reading = reading?;
-        let Some(paddle) = &self.second else { return Ok(assemble(reading, scan)) };
+        let mut reading = reading?;
+        let mut first = assemble(reading.clone(), scan);
+        if let Some(diagram) = first.diagrams.first() {
+            self.read_diagram_again(pixels, &mut reading, diagram.rect)?;
+            first = assemble(reading.clone(), scan::scan(pixels, &segments));
+        }
         // Which areas are pictures, and so were not read, is known only once the structure is.
-        let first = assemble(reading.clone(), scan);
+        let Some(paddle) = &self.second else { return Ok(first) };
         let open = second::open_areas(&first);
         if open.is_empty() {
             return Ok(first);
         }
         let reading = second::fill_in(paddle, pixels, &segments, reading, &open)?;
         Ok(assemble(reading, scan::scan(pixels, &segments)))
+    }
+
+    /// Reads the labels that the connectors of a diagram hid. It must come before masking.
+    fn read_diagram_again(&self, pixels: &RgbImage, reading: &mut Reading, area: Rect) -> Result<(), Error> {
+        let read = |page: &RgbImage| self.ocr.read(page, &segment::segment(page)).map(|reading| reading.blocks);
+        structure::read_diagram_again(pixels, &mut reading.blocks, area, read)?;
+        let is_read = |rect: Rect| reading.blocks.iter().any(|block| rect.share_inside(block.rect.grown(2, 2)) > 0.5);
+        reading.unread.retain(|unread| !(area.intersects(unread.rect) && is_read(unread.rect)));
+        Ok(())
     }
 
     /// Stands for all that shapes the evidence besides the image: the release, the weights and the masking settings.

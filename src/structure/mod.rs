@@ -5,11 +5,13 @@ mod barcodes;
 mod charts;
 mod code;
 mod controls;
+mod diagrams;
 mod ink;
 mod leftovers;
 mod marks;
 mod order;
 mod pictures;
+mod plane;
 mod regions;
 mod run;
 mod scene;
@@ -19,6 +21,7 @@ mod tables;
 use image::RgbImage;
 use rayon::prelude::*;
 
+pub(crate) use self::diagrams::read_again as read_diagram_again;
 use self::{run::Run, scene::Scene};
 use crate::{
     Evidence,
@@ -66,6 +69,15 @@ pub(crate) fn assemble(pixels: &RgbImage, segments: &Segments, scan: Scan, readi
         evidence.charts.push(found.chart);
     }
     let mut known: Vec<Rect> = evidence.charts.iter().map(|chart| chart.rect).collect();
+    let has_arrows =
+        |found: &diagrams::FoundDiagram| found.diagram.edges.iter().filter(|edge| edge.directed).count() >= 3;
+    if let Some(found) =
+        known.is_empty().then(|| diagrams::read(&scene, &blocks, scene.bounds)).flatten().filter(has_arrows)
+    {
+        claim(&mut blocks, &found.said, Part::Diagram);
+        known.push(found.diagram.rect);
+        evidence.diagrams.push(found.diagram);
+    }
     evidence.barcodes = barcodes::read(&scene, scene.bounds);
     known.extend(evidence.barcodes.iter().map(|code| code.rect));
     evidence.annotations = annotations::find(&scene, &blocks, &known);
