@@ -14,6 +14,7 @@ from generate import Generator, Line
 from muon import Muon
 from network import Recogniser
 from objective import losses, read
+from onnx_graph import load_weights
 from paths import CACHE, MODELS
 
 STRIP_WIDTH = 12288  # pixels in one batch
@@ -85,8 +86,10 @@ def main() -> None:
     torch.set_flush_denormal(True)
     torch.manual_seed(args.seed)
     model = Recogniser()
-    if args.start != "scratch":
-        model.load_state_dict(export.read_weights(MODELS) if args.start == "models" else torch.load(Path(args.start)))
+    if args.start == "models":
+        load_weights(model, [MODELS / name for name in export.FILES])
+    elif args.start != "scratch":
+        model.load_state_dict(torch.load(Path(args.start)))
     for weight in model.parameters():
         if weight.dim() == 4:
             weight.data = weight.data.contiguous(memory_format=torch.channels_last)

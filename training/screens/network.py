@@ -1,0 +1,99 @@
+"""The screen model and the icon namer, and how each is written as ONNX."""
+
+from pathlib import Path
+
+import numpy as np
+from torch import Tensor, nn
+from torch.nn import functional
+
+from network import normalised
+from onnx_graph import Graph
+
+from . import icons
+from .targets import OUTPUTS, PLANES
+
+ICON_SIDE = 24
+
+
+def conv(inputs: int, outputs: int, stride: int = 1, dilation: int = 1) -> nn.Sequential:
+    return normalised(nn.Conv2d(inputs, outputs, 3, stride, dilation, dilation, bias=False))
+
+
+class Level(nn.Module):
+    """Halves the resolution, works there and in the levels below, and gives the result at the resolution that it took."""
+
+    def __init__(self, widths: list[int]) -> None:
+        super().__init__()
+        outer, inner, *rest = widths
+        self.down = conv(outer, inner, stride=2)
+        self.before = nn.ModuleList(conv(inner, inner, dilation=dilation) for dilation in ([1] if rest else [1, 2, 2]))
+        self.below = Level([inner, *rest]) if rest else None
+        self.after = nn.ModuleList([conv(inner, inner)] if rest else [])
+        self.up = nn.Conv2d(inner, 4 * outer, 1)
+
+    def forward(self, outer: Tensor) -> Tensor:
+        x = self.down(outer).relu_()
+        for layer in self.before:
+            x = x + layer(x).relu_()
+        x = self.below(x) if self.below else x
+        for layer in self.after:
+            x = x + layer(x).relu_()
+        return outer + functional.pixel_shuffle(self.up(x), 2)
+
+    def write(self, graph: Graph, outer: str) -> str:
+        x = graph.op("Relu", graph.layer(outer, self.down))
+        for layer in self.before:
+            x = graph.op("Add", x, graph.op("Relu", graph.layer(x, layer)))
+        x = self.below.write(graph, x) if self.below else x
+        for layer in self.after:
+            x = graph.op("Add", x, graph.op("Relu", graph.layer(x, layer)))
+        return graph.op("Add", outer, graph.op("DepthToSpace", graph.layer(x, self.up), blocksize=2, mode="CRD"))
+
+
+class ScreenModel(nn.Module):
+    """From [pages, PLANES, height, width] to [pages, OUTPUTS, height / 4, width / 4]. The sides are multiples of 32."""
+
+    file = "screen.onnx"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.stem = nn.Sequential(normalised(nn.Conv2d(PLANES, 32, 4, 4, bias=False)), nn.ReLU(True), conv(32, 32), nn.ReLU(True))
+        self.levels = Level([32, 48, 64, 96])
+        self.head = nn.Sequential(normalised(nn.Conv2d(32, 48, 1, bias=False)), nn.ReLU(True), nn.Conv2d(48, OUTPUTS, 1))
+
+    def forward(self, planes: Tensor) -> Tensor:
+        cells: Tensor = self.head(self.levels(self.stem(planes)))
+        return cells
+
+    def write(self, folder: Path) -> None:
+        graph, x = Graph(self), "planes"
+        for layer in self.stem:
+            x = graph.layer(x, layer)
+        x = self.levels.write(graph, x)
+        for layer in self.head:
+            x = graph.layer(x, layer)
+        graph.save(folder / self.file, {"planes": [1, PLANES, "height", "width"]}, {"cells": x})
+
+
+class IconNamer(nn.Module):
+    """From [icons, 2, 24, 24] to a logit for each name, and a last one for an icon that is not listed."""
+
+    file = "icons.onnx"
+
+    def __init__(self) -> None:
+        super().__init__()
+        steps = [normalised(nn.Conv2d(2, 24, 4, 2, 1, bias=False)), conv(24, 32), conv(32, 56, 2), conv(56, 56), conv(56, 96, 2)]
+        steps.append(normalised(nn.Conv2d(96, 160, 3, bias=False)))
+        self.head = nn.Sequential(*(layer for step in steps for layer in (step, nn.ReLU(True))), nn.Conv2d(160, len(icons.NAMES) + 1, 1))
+
+    def forward(self, crops: Tensor) -> Tensor:
+        logits: Tensor = self.head(crops).flatten(1)
+        return logits
+
+    def write(self, folder: Path) -> None:
+        graph, x = Graph(self), "crops"
+        for layer in self.head:
+            x = graph.layer(x, layer)
+        names = graph.op("Softmax", graph.op("Reshape", x, graph.constant(np.array([0, -1]))))
+        graph.save(folder / self.file, {"crops": ["icons", 2, ICON_SIDE, ICON_SIDE]}, {"names": names})
+        (folder / "icons.txt").write_text("\n".join(icons.NAMES) + "\n")
