@@ -6,10 +6,14 @@ use image::{DynamicImage, RgbImage};
 
 use crate::{
     Error, Evidence, Picture, colors,
-    evidence::{Block, Rect, SCHEMA_VERSION},
+    evidence::{Rect, SCHEMA_VERSION},
     ocr::{self, Choice, OcrEngine, Reading, paddle::Paddle, second},
+    page::{self, Measurements},
     privacy::{self, Masker},
-    scan, segment, structure,
+    scan,
+    screen::ScreenModel,
+    segment,
+    structure::{self, scene::body_em},
 };
 
 /// How an [`Engine`] reads. The default needs no files and masks credentials.
@@ -30,6 +34,7 @@ pub struct Engine {
     ocr: Box<dyn OcrEngine>,
     /// Reads what `ocr` left unread.
     second: Option<Paddle>,
+    screen: ScreenModel,
     masker: Masker,
     privacy: privacy::Settings,
 }
@@ -47,6 +52,7 @@ impl Engine {
             choice,
             masker: Masker::new(&options.privacy)?,
             privacy: options.privacy.clone(),
+            screen: ScreenModel::new()?,
             ocr: ocr::load(choice, models)?,
             second: (choice == Choice::BuiltinThenPaddle).then(|| Paddle::find(models)).transpose()?,
         })
@@ -79,45 +85,40 @@ impl Engine {
                 (segments, reading, scan)
             },
         );
-        let assemble = |mut reading: Reading, scan| {
-            let secrets = self.masker.find(&reading.blocks, &[]);
+        let assemble = |reading: Reading, scan, sight| {
             let mut evidence = Evidence {
                 schema_version: SCHEMA_VERSION.into(),
                 source: picture.source().clone(),
                 metadata: picture.metadata().clone(),
                 colors: colors.clone(),
-                masked: secrets.len(),
-                masks: privacy::apply(&mut reading.blocks, &secrets),
                 fingerprint: Some(self.fingerprint()),
                 warnings: picture.warnings().to_vec(),
                 ..Evidence::default()
             };
             evidence.ocr.engine = self.ocr_name();
-            structure::assemble(pixels, &segments, scan, reading, &mut evidence);
-            for code in &mut evidence.barcodes {
-                let mut held = [Block { text: std::mem::take(&mut code.text), rect: code.rect, ..Block::default() }];
-                let secrets = self.masker.find(&held, &[]);
-                evidence.masked += secrets.len();
-                evidence.masks.extend(privacy::apply(&mut held, &secrets));
-                code.text = std::mem::take(&mut held[0].text);
-            }
+            let measured =
+                Measurements { pixels, backdrop: picture.backdrop(), segments: &segments, scan, reading, sight };
+            page::assemble(measured, &self.masker, &mut evidence);
             evidence.warnings.extend(self.choice.advice(&evidence.unread).map(Into::into));
             evidence
         };
         let mut reading = reading?;
-        let mut first = assemble(reading.clone(), scan);
-        if let Some(diagram) = first.diagrams.first() {
-            self.read_diagram_again(pixels, &mut reading, diagram.rect)?;
-            first = assemble(reading.clone(), scan::scan(pixels, &segments));
+        let sight = page::look(&self.screen, pixels, &reading)?;
+        for area in
+            structure::figures::diagram_areas(&sight, body_em(&reading.blocks), Rect::of_size(pixels.dimensions()))
+        {
+            self.read_diagram_again(pixels, &mut reading, area)?;
         }
+        let Some(paddle) = &self.second else { return Ok(assemble(reading, scan, sight)) };
         // Which areas are pictures, and so were not read, is known only once the structure is.
-        let Some(paddle) = &self.second else { return Ok(first) };
+        let first = assemble(reading.clone(), scan, sight);
         let open = second::open_areas(&first);
         if open.is_empty() {
             return Ok(first);
         }
         let reading = second::fill_in(paddle, pixels, &segments, reading, &open)?;
-        Ok(assemble(reading, scan::scan(pixels, &segments)))
+        let sight = page::look(&self.screen, pixels, &reading)?;
+        Ok(assemble(reading, scan::scan(pixels, &segments), sight))
     }
 
     /// Reads the labels that the connectors of a diagram hid. It must come before masking.
@@ -132,7 +133,14 @@ impl Engine {
     /// Stands for all that shapes the evidence besides the image: the release, the weights and the masking settings.
     pub fn fingerprint(&self) -> String {
         let privacy::Settings { credentials, personal, patterns } = &self.privacy;
-        let all = serde_json::json!([env!("CARGO_PKG_VERSION"), self.ocr_name(), credentials, personal, patterns]);
+        let all = serde_json::json!([
+            env!("CARGO_PKG_VERSION"),
+            self.ocr_name(),
+            ScreenModel::version(),
+            credentials,
+            personal,
+            patterns
+        ]);
         crate::input::sha256(all.to_string().as_bytes())[..16].into()
     }
 

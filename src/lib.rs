@@ -24,11 +24,14 @@ pub mod evidence;
 pub mod fallback;
 mod geometry;
 pub mod input;
+mod network;
 pub mod ocr;
+mod page;
 pub mod privacy;
 pub mod query;
 pub mod render;
 mod scan;
+mod screen;
 mod segment;
 #[doc(hidden)]
 pub mod steps;

@@ -7,16 +7,18 @@ use image::RgbImage;
 use crate::{
     Error, Evidence, Picture, colors,
     ocr::{self, Choice, OcrEngine, Reading},
+    page::{self, Measurements},
     privacy::{Masker, Settings},
     scan,
+    screen::ScreenModel,
     segment::{self, Segments},
-    structure,
 };
 
 /// A picture, and what each step takes from those before it.
 pub struct Steps<'a> {
     pixels: &'a RgbImage,
     ocr: Box<dyn OcrEngine>,
+    screen: ScreenModel,
     masker: Masker,
     segments: Segments,
     reading: Reading,
@@ -27,11 +29,18 @@ impl<'a> Steps<'a> {
         let (pixels, ocr) = (picture.pixels(), ocr::load(Choice::Builtin, None)?);
         let segments = segment::segment(pixels);
         let reading = ocr.read(pixels, &segments)?;
-        Ok(Self { pixels, ocr, masker: Masker::new(&Settings::default())?, segments, reading })
+        Ok(Self {
+            pixels,
+            ocr,
+            screen: ScreenModel::new()?,
+            masker: Masker::new(&Settings::default())?,
+            segments,
+            reading,
+        })
     }
 
     /// The names that `prepare` takes.
-    pub const NAMES: [&'static str; 6] = ["colors", "segment", "ocr", "scan", "mask", "structure"];
+    pub const NAMES: [&'static str; 7] = ["colors", "segment", "ocr", "scan", "screen", "mask", "structure"];
 
     /// Makes the step's inputs, and returns the step.
     pub fn prepare(&self, name: &str) -> Box<dyn FnOnce() + '_> {
@@ -43,9 +52,12 @@ impl<'a> Steps<'a> {
             "ocr" => timed(|| self.ocr.read(pixels, segments)),
             "scan" => timed(|| scan::scan(pixels, segments)),
             "mask" => timed(move || self.masker.find(&reading.blocks, &[])),
+            "screen" => timed(|| page::look(&self.screen, pixels, &self.reading)),
             "structure" => {
-                let scan = scan::scan(pixels, segments);
-                timed(|| structure::assemble(pixels, segments, scan, reading, black_box(&mut Evidence::default())))
+                let (scan, sight) =
+                    (scan::scan(pixels, segments), page::look(&self.screen, pixels, &reading).unwrap_or_default());
+                let measured = Measurements { pixels, backdrop: None, segments, scan, reading, sight };
+                timed(|| page::assemble(measured, &self.masker, black_box(&mut Evidence::default())))
             }
             _ => panic!("there is no step {name}"),
         }

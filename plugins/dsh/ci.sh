@@ -19,4 +19,5 @@ pnpm install --dir test/dsh --frozen-lockfile --reporter=append-only --loglevel=
 
 (cd ../.. && git ls-files -z '*.js' '*.mjs' '*.cjs' | xargs -0 eslint --config plugins/dsh/eslint.config.js --max-warnings 0)
 tsc
+tsc --allowJs --checkJs --noEmit --strict --target es2024 --types "" --ignoreConfig ../../training/screens/page.js
 npm test

@@ -28,6 +28,12 @@ impl Color {
         let [r, g, b] = self.0;
         r.max(g).max(b) - r.min(g).min(b)
     }
+
+    /// Whether it is a red, as errors have, and no orange or pink.
+    pub(crate) fn is_red(self) -> bool {
+        let [r, g, b] = self.0;
+        r.saturating_sub(g.max(b)) >= 80 && g.abs_diff(b) < 50
+    }
 }
 
 impl fmt::Display for Color {

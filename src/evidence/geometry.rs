@@ -123,6 +123,12 @@ impl Rect {
         Self::from_edges(self.x - dx, self.y - dy, self.right() + dx, self.bottom() + dy)
     }
 
+    /// The strip that row `index` of `count` takes, were they evenly spaced.
+    pub(crate) fn band(self, index: usize, count: usize) -> Self {
+        let edge = |index: usize| self.y + (i64::from(self.height) * index as i64 / count as i64) as i32;
+        Self::from_edges(self.x, edge(index), self.right(), edge(index + 1))
+    }
+
     /// Mirrored in the diagonal, so that code for rows serves columns too.
     pub fn transposed(self) -> Self {
         Self::new(self.y, self.x, self.height, self.width)

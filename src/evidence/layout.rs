@@ -21,6 +21,14 @@ pub struct Layout {
     pub shapes: Vec<Shape>,
 }
 
+impl Layout {
+    /// Sets the lines and their counts.
+    pub(crate) fn set_lines(&mut self, lines: Vec<Line>) {
+        self.horizontal_lines = lines.iter().filter(|line| line.orientation == Orientation::Horizontal).count();
+        (self.vertical_lines, self.lines) = (lines.len() - self.horizontal_lines, lines);
+    }
+}
+
 /// The direction of a line or of a chart's bars.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

@@ -10,16 +10,18 @@ mod layout;
 mod metadata;
 mod table;
 mod text;
+mod tree;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
     barcode::*, chart::*, color::*, control::*, diagram::*, geometry::*, layout::*, metadata::*, table::*, text::*,
+    tree::*,
 };
 
 /// The version of the format that this release writes.
-pub const SCHEMA_VERSION: &str = "1.0";
+pub const SCHEMA_VERSION: &str = "1.1";
 
 /// Evidence as it is stored and printed: `{"image_evidence": …}`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -51,8 +53,11 @@ pub struct Evidence {
     pub code: Vec<Code>,
     /// Tables.
     pub tables: Vec<Table>,
-    /// Buttons, inputs, checkboxes, radios and toggles.
+    /// Buttons, fields, switches and tabs.
     pub controls: Vec<Control>,
+    /// The icons that have a name. The others are in `unread`.
+    #[serde(default)]
+    pub icons: Vec<Icon>,
     /// Charts.
     pub charts: Vec<Chart>,
     /// Flowcharts, architecture sketches and sequence diagrams.
@@ -67,6 +72,9 @@ pub struct Evidence {
     pub annotations: Vec<Annotation>,
     /// What was seen and not read.
     pub unread: Vec<Unread>,
+    /// What stands on the page, in reading order. Format 1.0 has none.
+    #[serde(default)]
+    pub tree: Vec<PageNode>,
     /// How many secrets were masked in the text.
     pub masked: usize,
     /// Where the image shows the masked text.

@@ -28,6 +28,9 @@ pub struct Block {
     pub rect: Rect,
     /// How likely it is that every character is right, from 0 to 1.
     pub confidence: f32,
+    /// The em, in pixels, estimated from the height of the ink. Format 1.0 has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub font_size: Option<u32>,
     /// The colour of most of the text.
     pub color: Color,
     /// The colour behind it.
@@ -44,6 +47,9 @@ pub struct Block {
     /// The structure that also holds this text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub part_of: Option<Part>,
+    /// For an item of a tree view, how many items it is nested in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub depth: Option<u32>,
     /// Degrees by which the text is turned anticlockwise; absent when it is level.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rotation: Option<i16>,
@@ -66,6 +72,11 @@ impl Block {
             glyphs,
             ..Self::default()
         }
+    }
+
+    /// Whether any of its spans has this mark.
+    pub(crate) fn has_span(&self, mark: Mark) -> bool {
+        self.spans.iter().any(|span| span.mark == Some(mark))
     }
 
     /// Of one character; 0 for a block without glyphs.
@@ -110,10 +121,14 @@ pub enum Mark {
     Underline,
     /// Struck through.
     Strikethrough,
-    /// On a fill that its neighbours lack, as a selected row or tab is.
+    /// The current tab, menu item, list row or page number.
+    Selected,
+    /// On any other fill that its neighbours lack.
     Highlighted,
     /// Much fainter than its neighbours.
     Greyed,
+    /// So like its background that a person would not see it.
+    Hidden,
     /// A green row of a diff.
     Added,
     /// A red row of a diff.

@@ -6,6 +6,9 @@ use crate::evidence::Rect;
 /// Pixels along a cell's side.
 const CELL: i32 = 32;
 
+/// The share of a box that must lie in another for that to hold it.
+const MOST: f32 = 0.75;
+
 pub(crate) struct Grid {
     rects: Vec<Rect>,
     bounds: Rect,
@@ -62,6 +65,22 @@ impl Grid {
     /// The boxes that share a pixel with `area`.
     pub fn rects_touching(&self, area: Rect) -> impl Iterator<Item = Rect> {
         self.touching(area).map(|index| self.rects[index])
+    }
+
+    pub fn rect(&self, index: usize) -> Rect {
+        self.rects[index]
+    }
+
+    /// Whether most of `rect` lies inside one of the boxes.
+    pub fn holds(&self, rect: Rect) -> bool {
+        self.around(rect).next().is_some()
+    }
+
+    /// The index of each box that holds most of `rect`.
+    pub fn around(&self, rect: Rect) -> impl Iterator<Item = usize> {
+        let (x, y) = rect.center();
+        let holds = move |index: &usize| rect.is_empty() || rect.share_inside(self.rects[*index]) > MOST;
+        self.touching(Rect::new(x, y, 1, 1)).filter(holds)
     }
 
     /// Sets of boxes that are chained by one touching the `reach` of another.

@@ -13,10 +13,11 @@ const CLEAR_CONTRAST: u8 = 96;
 /// The alpha from which a pixel counts as drawn. Thin strokes and hint text stay well under half.
 const DRAWN: u8 = 64;
 
-/// Gives opaque 8-bit RGB, and says what backdrop it used if much of that shows.
-pub(super) fn flatten(image: DynamicImage, warnings: &mut Vec<String>) -> RgbImage {
+/// Gives opaque 8-bit RGB, and the backdrop that it used if much of that shows.
+pub(super) fn flatten(image: DynamicImage, warnings: &mut Vec<String>) -> (RgbImage, Option<Color>) {
+    let mut shown = None;
     if !image.color().has_alpha() {
-        return image.into_rgb8();
+        return (image.into_rgb8(), shown);
     }
     let (width, height) = (image.width(), image.height());
     let mut samples = image.into_rgba8().into_raw();
@@ -26,13 +27,13 @@ pub(super) fn flatten(image: DynamicImage, warnings: &mut Vec<String>) -> RgbIma
         let backdrop = choose_backdrop(pixels, width as usize);
         let percent = 100 * pixels.iter().filter(|pixel| pixel[3] < 128).count() as u64 / pixels.len() as u64;
         if percent > 0 {
-            let shown = Color([backdrop; 3]);
-            warnings.push(format!("{percent}% of the image is transparent, and is reported as {shown}."));
+            let color = shown.insert(Color([backdrop; 3]));
+            warnings.push(format!("{percent}% of the image is transparent, and is reported as {color}."));
         }
         pixels.iter_mut().filter(|pixel| pixel[3] < u8::MAX).for_each(|pixel| blend(pixel, backdrop));
     }
     drop_alpha(&mut samples);
-    RgbImage::from_raw(width, height, samples).expect("three samples are left of each four")
+    (RgbImage::from_raw(width, height, samples).expect("three samples are left of each four"), shown)
 }
 
 /// The backdrop that least hides the colours that border on transparency.

@@ -22,7 +22,7 @@ pub use self::limits::{MAX_FILE_BYTES, MAX_PIXELS, MAX_SIDE};
 use self::{format::Format, profile::Profile};
 use crate::{
     Error, ErrorKind,
-    evidence::{ColorMode, Metadata, Source},
+    evidence::{Color, ColorMode, Metadata, Source},
 };
 
 /// A file up to this size is read at once. A longer one has its header checked first.
@@ -32,6 +32,7 @@ const SMALL_FILE_BYTES: u64 = 4 << 20;
 #[derive(Clone, Debug)]
 pub struct Picture {
     pixels: RgbImage,
+    backdrop: Option<Color>,
     source: Source,
     metadata: Metadata,
     warnings: Vec<String>,
@@ -74,7 +75,8 @@ impl Picture {
         };
         let source = Source { path: None, sha256: sha256(image.as_bytes()) };
         let mut warnings = Vec::new();
-        Ok(Self { pixels: alpha::flatten(image, &mut warnings), source, metadata, warnings })
+        let (pixels, backdrop) = alpha::flatten(image, &mut warnings);
+        Ok(Self { pixels, backdrop, source, metadata, warnings })
     }
 
     fn with_path(mut self, path: &Path) -> Self {
@@ -85,6 +87,11 @@ impl Picture {
     /// The pixels.
     pub fn pixels(&self) -> &RgbImage {
         &self.pixels
+    }
+
+    /// The colour that its transparent parts were given, if it has any.
+    pub(crate) fn backdrop(&self) -> Option<Color> {
+        self.backdrop
     }
 
     /// Where it came from.
@@ -111,7 +118,7 @@ fn decode_picture(format: Format, bytes: &[u8]) -> Result<Picture, Error> {
         warnings.push(format!("Only the first of {} {unit} was read.", header.frames));
     }
     let decoded = decode::decode(format, bytes, &header, &mut warnings)?;
-    let mut pixels = alpha::flatten(decoded.image, &mut warnings);
+    let (mut pixels, backdrop) = alpha::flatten(decoded.image, &mut warnings);
     let color_space = match header.color_mode {
         ColorMode::Cmyk => "cmyk",
         _ => Profile::of(decoded.icc.as_deref(), header.code_points).convert(&mut pixels, &mut warnings),
@@ -128,7 +135,7 @@ fn decode_picture(format: Format, bytes: &[u8]) -> Result<Picture, Error> {
         dpi: header.dpi.or_else(|| header::exif_dpi(decoded.exif?)),
         frames: header.frames,
     };
-    Ok(Picture { pixels: upright.into_rgb8(), source: Source::default(), metadata, warnings })
+    Ok(Picture { pixels: upright.into_rgb8(), backdrop, source: Source::default(), metadata, warnings })
 }
 
 /// The decoders are not ours, and a damaged file must not take the caller down with them.

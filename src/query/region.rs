@@ -4,8 +4,8 @@ use image::GenericImageView;
 
 use crate::{
     Error, ErrorKind, Evidence, Picture, colors,
-    evidence::{Block, Orientation, Part, Rect},
-    render,
+    evidence::{NodeKind, PageNode, Rect},
+    page,
 };
 
 /// No coordinate may be further from the origin, which keeps sums of them from overflowing.
@@ -52,54 +52,78 @@ pub fn within(evidence: &Evidence, picture: &Picture, region: Rect) -> Result<Ev
     Ok(part)
 }
 
-pub(crate) fn filtered(evidence: &Evidence, region: Rect) -> Evidence {
-    let holds_row = |y: i32| (region.y..region.bottom()).contains(&y);
-    let holds = |rect: Rect| {
-        let reach = (rect.width / 2).min(2 * rect.height).min(region.width).max(1);
-        rect.overlap_x(region) >= reach && 2 * rect.overlap_y(region) >= rect.height.min(region.height).max(1)
-    };
-    let mut part = evidence.clone();
-    part.region = Some(region);
-    part.code.retain_mut(|code| {
-        let kept: Vec<_> = code.text.split('\n').zip(&code.lines).filter(|(_, line)| holds_row(line.y)).collect();
-        if kept.len() < code.lines.len() {
-            let text = kept.iter().map(|(text, _)| *text).collect::<Vec<_>>().join("\n");
-            code.lines = kept.into_iter().map(|(_, line)| *line).collect();
-            (code.text, code.first_line) = (text, code.lines.first().and_then(|line| line.number));
-            code.rect = code.rect.intersection(Rect { y: region.y, height: region.height, ..code.rect });
-        }
-        let has_text =
-            |block: &Block| block.part_of == Some(Part::Code) && block.rect.intersects(code.rect) && holds(block.rect);
-        !code.text.is_empty() && evidence.ocr.blocks.iter().any(has_text)
-    });
-    part.tables.retain_mut(|table| {
-        let is_cell = |block: &&Block| block.part_of == Some(Part::Table) && block.rect.intersects(table.rect);
-        let mut rects =
-            render::table_rows(table, &evidence.ocr.blocks.iter().filter(is_cell).collect::<Vec<_>>()).into_iter();
-        table.rows.retain(|_| rects.next().is_some_and(holds));
-        table.rect = table.rect.intersection(Rect { y: region.y, height: region.height, ..table.rect });
-        !table.rows.is_empty()
-    });
-    part.ocr.blocks.retain(|block| holds(block.rect));
-    part.ocr.full_text = full_text(&part.ocr.blocks);
-    part.controls.retain(|control| control.rect.intersects(region));
-    part.charts.retain(|chart| chart.rect.intersects(region));
-    part.diagrams.retain(|diagram| diagram.rect.intersects(region));
-    part.barcodes.retain(|code| code.rect.intersects(region));
-    part.pictures.retain(|picture| picture.rect.intersects(region));
-    part.annotations.retain(|annotation| annotation.rect.intersects(region));
-    part.unread.retain(|area| area.rect.intersects(region));
-    let layout = &mut part.layout;
-    layout.regions.retain(|other| other.rect.intersects(region));
-    layout.shapes.retain(|shape| shape.rect.intersects(region));
-    layout.lines.retain(|line| line.rect.intersects(region));
-    layout.horizontal_lines = layout.lines.iter().filter(|line| line.orientation == Orientation::Horizontal).count();
-    layout.vertical_lines = layout.lines.len() - layout.horizontal_lines;
-    part
+/// Whether a line of text reaches well into the region: by half its length or two of its heights, and half its height.
+fn reaches_into(rect: Rect, region: Rect) -> bool {
+    let reach = (rect.width / 2).min(2 * rect.height).min(region.width).max(1);
+    rect.overlap_x(region) >= reach && 2 * rect.overlap_y(region) >= rect.height.min(region.height).max(1)
 }
 
-fn full_text(blocks: &[Block]) -> String {
-    let same_row = |a: &Block, b: &Block| a.region == b.region && b.rect.x > a.rect.x && a.rect.overlap_y(b.rect) > 0;
-    let row = |blocks: &[Block]| blocks.iter().map(|block| block.text.as_str()).collect::<Vec<_>>().join(" ");
-    blocks.chunk_by(same_row).map(row).collect::<Vec<_>>().join("\n")
+/// Keeps the entries of `list` that are `kept`, and renumbers the `slots` that point at them.
+fn keep_slots<T>(list: &mut Vec<T>, slots: &mut Vec<PageNode>, kind: NodeKind, kept: &[bool]) {
+    slots.retain(|slot| slot.kind != kind || kept[slot.index]);
+    let new_indices: Vec<usize> =
+        kept.iter().scan(0, |count, &kept| Some(std::mem::replace(count, *count + usize::from(kept)))).collect();
+    slots.iter_mut().filter(|slot| slot.kind == kind).for_each(|slot| slot.index = new_indices[slot.index]);
+    let mut kept = kept.iter();
+    list.retain(|_| kept.next() == Some(&true));
+}
+
+/// Cuts a node of `part` down to what lies in the region, and says whether anything does. Lines of code and rows of
+/// tables are kept whole or not at all.
+fn prune(part: &mut Evidence, node: &mut PageNode, region: Rect) -> bool {
+    let rect = part.bounds(node);
+    let rows_of_region = Rect { y: region.y, height: region.height, ..rect };
+    match node.kind {
+        NodeKind::Text => reaches_into(rect, region),
+        NodeKind::Region => {
+            node.children.retain_mut(|child| prune(part, child, region));
+            rect.intersects(region) || !node.children.is_empty()
+        }
+        NodeKind::Code if part.blocks_in(node).any(|block| reaches_into(block.rect, region)) => {
+            node.children.retain_mut(|child| child.kind == NodeKind::Line || prune(part, child, region));
+            let code = &mut part.code[node.index];
+            let mut texts: Vec<&str> = code.text.split('\n').collect();
+            let is_in =
+                |index: usize| code.lines.get(index).is_none_or(|line| (region.y..region.bottom()).contains(&line.y));
+            let kept: Vec<bool> = (0..texts.len()).map(is_in).collect();
+            keep_slots(&mut texts, &mut node.children, NodeKind::Line, &kept);
+            code.text = texts.join("\n");
+            keep_slots(&mut code.lines, &mut Vec::new(), NodeKind::Line, &kept);
+            code.first_line = code.lines.first().map_or(code.first_line, |line| line.number);
+            code.rect = rect.intersection(rows_of_region);
+            kept.contains(&true)
+        }
+        NodeKind::Code => false,
+        NodeKind::Table => {
+            let count = part.tables[node.index].rows.len();
+            let mut places: Vec<Rect> = (0..count).map(|index| rect.band(index, count)).collect();
+            node.children
+                .iter()
+                .filter(|row| row.kind == NodeKind::Row)
+                .for_each(|row| places[row.index] = part.bounds(row));
+            let is_in = |row: &Rect| reaches_into(Rect { x: rect.x, width: rect.width, ..*row }, region);
+            let kept: Vec<bool> = places.iter().map(is_in).collect();
+            let table = &mut part.tables[node.index];
+            keep_slots(&mut table.rows, &mut node.children, NodeKind::Row, &kept);
+            table.rect = rect.intersection(rows_of_region);
+            kept.contains(&true)
+        }
+        _ => rect.intersects(region),
+    }
+}
+
+pub(crate) fn filtered(evidence: &Evidence, region: Rect) -> Evidence {
+    let mut part = page::with_tree(evidence).into_owned();
+    let mut roots = std::mem::take(&mut part.tree);
+    roots.retain_mut(|node| prune(&mut part, node, region));
+    (part.tree, part.region) = (roots, Some(region));
+    page::tree::follow(&mut part);
+    // What is unread and in the tree comes first, and has been pruned, so no node loses its index here.
+    let placed = part.tree.iter().flat_map(PageNode::walk).filter(|node| node.kind == NodeKind::Unread).count();
+    let others: Vec<_> = part.unread.drain(placed..).filter(|area| area.rect.intersects(region)).collect();
+    part.unread.extend(others);
+    part.pictures.retain(|picture| picture.rect.intersects(region));
+    part.annotations.retain(|annotation| annotation.rect.intersects(region));
+    part.layout.set_lines(evidence.layout.lines.iter().copied().filter(|line| line.rect.intersects(region)).collect());
+    part
 }

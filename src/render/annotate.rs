@@ -22,7 +22,7 @@ const PIXELS_PER_STROKE: u32 = 1200;
 
 /// Draws the boxes of `evidence` on a copy of the picture that it was read from.
 ///
-/// Text is green, regions blue, code violet, tables orange, charts magenta, controls yellow, pictures brown,
+/// Text is green, regions blue, code violet, tables orange, charts magenta, controls and icons yellow, pictures brown,
 /// drawn marks grey, lines and shapes cyan, and what was not read red. Masked secrets are blacked out.
 pub fn annotate(picture: &Picture, evidence: &Evidence) -> RgbImage {
     let mut canvas = picture.pixels().clone();
@@ -40,6 +40,7 @@ pub fn annotate(picture: &Picture, evidence: &Evidence) -> RgbImage {
     draw(&mut evidence.tables.iter().map(|table| well_around(table.rect)), 2, TABLE);
     draw(&mut evidence.charts.iter().map(|chart| well_around(chart.rect)), 2, CHART);
     draw(&mut evidence.controls.iter().map(|control| around(control.rect)), 2, CONTROL);
+    draw(&mut evidence.icons.iter().map(|icon| around(icon.rect)), 1, CONTROL);
     draw(&mut evidence.annotations.iter().map(|mark| well_around(mark.rect)), 2, ANNOTATION);
     draw(&mut evidence.unread.iter().map(|unread| around(unread.rect)), 1, UNREAD);
     draw(&mut evidence.ocr.blocks.iter().map(|block| around(block.rect)), 1, TEXT);

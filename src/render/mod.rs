@@ -3,7 +3,7 @@
 mod annotate;
 mod text;
 
-pub(crate) use self::text::{answer, counted, escape, spelled, table_rows};
+pub(crate) use self::text::{answer, counted, escape, spelled};
 pub use self::{
     annotate::annotate,
     text::{DEFAULT_BUDGET, MIN_BUDGET, Recall, TextOptions, text},

@@ -6,6 +6,7 @@ mod boundaries;
 mod components;
 mod edges;
 pub(crate) mod sample;
+pub(crate) mod snap;
 mod surfaces;
 
 use image::RgbImage;

@@ -1,56 +1,74 @@
-//! Boxes and arrows that a person drew over a screenshot, in a pen's vivid colour.
+//! Boxes, circles and arrows that a person drew. The screen model says where a pen went; its strokes give the shape.
 
-use super::scene::{Scene, text_of};
+use std::collections::BTreeMap;
+
+use super::{
+    scene::Scene,
+    text::{Text, part},
+};
 use crate::{
-    evidence::{Annotation, AnnotationKind, Block, Color, Rect},
+    evidence::{Annotation, AnnotationKind, Color, Glyph, Rect},
     geometry::{Grid, median},
     scan::Scan,
+    screen::Trait,
     segment::{
         Bitmap, Components,
-        sample::{color_at, median_color, rows},
+        sample::{colors_in, median_color},
     },
 };
 
 /// The least spread of channels in a pen's colour.
-const VIVID: u8 = 140;
+const VIVID: u8 = 100;
+/// A pixel is the pen's when it differs from the pen's colour by no more than this, in any channel.
+const SAME_PEN: u8 = 70;
+/// A mark is at least this many ems long.
+const SHORTEST: f32 = 1.8;
+/// The model may lose a stroke for this many ems, and a mark may reach this far past where it is seen.
+const WIDEST_BREAK: f32 = 2.0;
+/// The least mean probability, along a stroke, that it was drawn.
+const SURE: f32 = 0.5;
+/// A loop's middle, which holds next to none of it, is this share of its box each way.
+const HOLLOW: f32 = 0.55;
+/// A circle stays out of the corners of its box, which start at this share of the way from the middle, both ways.
+const CORNER: f32 = 0.88;
+/// An arrow's head is this many times as wide as its shaft, and lopsided by less than this share of its width.
+const HEAD_TO_SHAFT: f32 = 2.0;
+const LOPSIDED: f32 = 0.35;
+/// An arrow points at what lies within this many ems of its tip.
+const ARROW_REACH: f32 = 5.0;
+/// A number or note lies within this many ems of its mark.
+const LABEL_REACH: f32 = 1.5;
 
-/// Red, orange and magenta are pens' colours. Blue and green boxes are mostly the interface's own.
-fn is_pen([r, g, b]: [u8; 3]) -> bool {
-    r >= 190 && r.saturating_sub(g.min(b)) >= VIVID && r.saturating_sub(g) >= 70
-}
-
-/// The pen's pixels. Only tiles with an edge are looked at, which leaves out the inside of fills.
-fn pen_mask(scene: &Scene) -> Bitmap {
-    let mut mask = Bitmap::new(scene.bounds);
-    for (y, row) in rows(scene.pixels, scene.bounds).enumerate() {
-        for (index, cell) in row.chunks(64).enumerate() {
-            let at = y * mask.stride + index;
-            let follows = y > 0 && mask.words[at - mask.stride] != 0;
-            if follows || scene.segments.faint.words[at] != 0 {
-                mask.words[at] = cell.iter().rfold(0, |bits, &pixel| bits << 1 | u64::from(is_pen(pixel)));
-            }
-        }
+/// The commonest vivid colour where the model sees a pen in `area`.
+fn pen_color(scene: &Scene, area: Rect) -> Option<Color> {
+    let mut by_hue = BTreeMap::<[u8; 3], Vec<Color>>::new();
+    let colors = scene.sight.cells.likely_in(Trait::Drawn, area).flat_map(|cell| colors_in(scene.pixels, cell));
+    for color in colors.filter(|color| color.chroma() >= VIVID) {
+        by_hue.entry(color.0.map(|channel| channel / 86)).or_default().push(color);
     }
-    mask
+    by_hue.into_values().max_by_key(Vec::len).map(median_color)
 }
 
-/// Whether the points form a closed loop along their box, with a stroke of at least two pixels.
-fn is_loop(scene: &Scene, rect: Rect, points: &[(i32, i32)]) -> bool {
-    let thickness = points.len() as f32 / (2 * (rect.width + rect.height)) as f32;
-    let mut sectors = [false; 16];
-    let mut inner = 0;
+/// The kind of closed loop that the points form along their box, if they do.
+fn loop_kind(rect: Rect, points: &[(i32, i32)]) -> Option<AnnotationKind> {
+    const SECTORS: usize = 16;
+    let (mut sectors, mut inner, mut corners) = ([false; SECTORS], 0, [false; 4]);
     for &(x, y) in points {
-        let offset = |at: i32, start: i32, length: i32| 2.0 * (at - start) as f32 / length as f32 - 1.0;
+        let offset = |at: i32, start: i32, length: i32| (2 * (at - start) + 1) as f32 / length as f32 - 1.0;
         let (u, v) = (offset(x, rect.x, rect.width), offset(y, rect.y, rect.height));
-        inner += usize::from(u.abs().max(v.abs()) < 0.55);
-        sectors[((v.atan2(u) / std::f32::consts::TAU + 0.5) * 16.0) as usize % 16] = true;
+        inner += usize::from(u.abs().max(v.abs()) < HOLLOW);
+        corners[usize::from(u > 0.0) + 2 * usize::from(v > 0.0)] |= u.abs().min(v.abs()) > CORNER;
+        sectors[((v.atan2(u) / std::f32::consts::TAU + 0.5) * SECTORS as f32) as usize % SECTORS] = true;
     }
-    let pen_wide = (1.45..(0.6 * scene.em).max(8.0)).contains(&thickness) && 4.0 * thickness < rect.height as f32;
-    rect.height >= scene.ems(1.1) && pen_wide && 12 * inner < points.len() && sectors.iter().all(|&filled| filled)
+    let is_loop = SECTORS * inner < points.len() && sectors.iter().filter(|&&filled| !filled).count() <= 1;
+    is_loop.then_some(if corners.contains(&true) { AnnotationKind::Box } else { AnnotationKind::Circle })
 }
 
-/// The tip of an arrow and the direction in which it points, if the points form one.
-fn arrow_tip(scene: &Scene, points: &[(i32, i32)]) -> Option<((f32, f32), (f32, f32))> {
+/// The tip of an arrow, and the direction in which it points.
+type Arrow = ((f32, f32), (f32, f32));
+
+/// The arrow that the points form, if they do.
+fn arrow_tip(points: &[(i32, i32)]) -> Option<Arrow> {
     const SLICES: usize = 20;
     let count = points.len() as f32;
     let center = points.iter().fold((0.0, 0.0), |sum, &(x, y)| (sum.0 + x as f32 / count, sum.1 + y as f32 / count));
@@ -68,81 +86,86 @@ fn arrow_tip(scene: &Scene, points: &[(i32, i32)]) -> Option<((f32, f32), (f32, 
     let widest = (0..SLICES).max_by(|&a, &b| widths[a].total_cmp(&widths[b]))?;
     let forward = widest >= SLICES / 2;
     let shaft = median(if forward { &widths[..widest] } else { &widths[widest + 1..] }.iter().copied())?;
-    let (head, tip) = (widths[widest], widths[if forward { SLICES - 1 } else { 0 }]);
-    let balanced = (sides[widest].0 + sides[widest].1).abs() < 0.35 * head;
-    let shaped = end - start > (2.5 * scene.em).max(2.0 * head)
-        && head > 2.0 * shaft.max(3.0)
-        && (tip < 0.8 * head || end - start > 12.0 * head);
+    let head = widths[widest];
+    let balanced = (sides[widest].0 + sides[widest].1).abs() < LOPSIDED * head;
+    let shaped = end - start > head && head > HEAD_TO_SHAFT * shaft;
     let (reach, sign) = if forward { (end, 1.0) } else { (start, -1.0) };
     (shaped && balanced && widest.abs_diff(SLICES / 2) > 1)
         .then_some(((center.0 + reach * cos, center.1 + reach * sin), (sign * cos, sign * sin)))
 }
 
-/// The words of `blocks` whose characters lie in `rect`.
-fn enclosed(blocks: &[Block], text: &Grid, rect: Rect) -> String {
-    let cut = |block: &Block| {
-        let inside = |at: &usize| rect.contains_point(block.glyphs[*at].rect.center());
-        super::scene::part(block, (0..block.glyphs.len()).find(inside)?..(0..block.glyphs.len()).rfind(inside)? + 1)
+/// The words whose characters lie in `rect`.
+fn enclosed(text: &Text, rect: Rect) -> String {
+    let cut = |id: usize| {
+        let (block, inside) = (&text[id], |glyph: &Glyph| rect.contains_point(glyph.rect.center()));
+        part(block, block.glyphs.iter().position(inside)?..block.glyphs.iter().rposition(inside)? + 1)
     };
-    let parts: Vec<Block> = text.touching(rect).filter_map(|index| cut(&blocks[index])).collect();
-    text_of(&parts, 0..parts.len())
+    let parts = Text::new(text.touching(rect).filter_map(cut).collect());
+    parts.words(0..parts.len()).unwrap_or_default()
 }
 
-/// `charts` are left alone: their red bars and lines are data.
-pub(super) fn find(scene: &Scene, blocks: &[Block], charts: &[Rect]) -> Vec<Annotation> {
-    let (mask, text) = (pen_mask(scene), Grid::new(blocks.iter().map(|block| block.rect)));
-    let components = Components::of(&mask);
-    let is_large = |rect: Rect| {
-        rect.width.max(rect.height) >= scene.ems(2.2) && !charts.iter().any(|chart| chart.intersects(rect))
+/// A mark that a pen made, before it is given its words.
+pub(crate) struct Stroke {
+    rect: Rect,
+    color: Color,
+    kind: AnnotationKind,
+    arrow: Option<Arrow>,
+}
+
+pub(crate) fn with_words(scene: &Scene, text: &Text, stroke: Stroke) -> Annotation {
+    let Stroke { rect, color, kind, arrow } = stroke;
+    let is_penned = |id: &usize| text[*id].color.difference(color) <= SAME_PEN;
+    let label_near = |area: Rect| {
+        let reach = scene.ems(LABEL_REACH);
+        text.touching(area.grown(reach, reach)).find(is_penned).map(|id| text[id].text.clone())
     };
-    let mut found = Vec::new();
-    for (stroke, points) in components
-        .points_of(|stroke| is_large(stroke.rect) && stroke.pixels < 40 * (stroke.rect.width + stroke.rect.height))
-    {
-        let rect = stroke.rect;
-        if text.rects_touching(rect).any(|block| rect.share_inside(block.grown(2, 2)) > 0.8) {
-            continue;
+    let Some((tip, heading)) = arrow else {
+        let words = enclosed(text, rect);
+        let label = label_near(rect).filter(|label| !words.contains(label));
+        return Annotation { rect, kind, color, text: words, label, tip: None };
+    };
+    let ahead = |pixels: f32| Rect::new((tip.0 + heading.0 * pixels) as i32, (tip.1 + heading.1 * pixels) as i32, 1, 1);
+    let half = scene.ems(0.5).max(1);
+    let hit = |step: i32| text.touching(ahead(step as f32).grown(half, half)).filter(|id| !is_penned(id)).min();
+    let target = (0..scene.ems(ARROW_REACH)).step_by(half as usize).find_map(hit).map(|id| text[id].text.clone());
+    let label = label_near(ahead(-(rect.width as f32).hypot(rect.height as f32)));
+    Annotation { rect, kind, color, text: target.unwrap_or_default(), label, tip: Some((tip.0 as i32, tip.1 as i32)) }
+}
+
+pub(crate) fn strokes(scene: &Scene, text: &Text) -> Vec<Stroke> {
+    let mut found: Vec<Stroke> = Vec::new();
+    for seen in scene.areas(Trait::Drawn, 0.0, WIDEST_BREAK) {
+        let area = seen.grown(scene.ems(WIDEST_BREAK), scene.ems(WIDEST_BREAK)).intersection(scene.bounds);
+        let Some(color) = pen_color(scene, seen).filter(|_| !scene.sees(Trait::Picture, area)) else { continue };
+        // The bitmap's origin is the area's top left.
+        let mut pen = Bitmap::new(Rect::new(0, 0, area.width, area.height));
+        for (at, _) in (0..).zip(colors_in(scene.pixels, area)).filter(|(_, it)| it.difference(color) <= SAME_PEN) {
+            pen.fill(Rect::new(at % area.width, at / area.width, 1, 1), true);
         }
-        let color: Color =
-            median_color(points.iter().step_by(points.len() / 50 + 1).map(|&(x, y)| color_at(scene.pixels, x, y)));
-        // An outlined button has its label in the same colour.
-        let is_button = rect.height < scene.ems(4.0)
-            && text
-                .touching(rect)
-                .any(|index| rect.contains(blocks[index].rect) && blocks[index].color.difference(color) < 50);
-        // A ring in a logo or a picture is no annotation.
-        let holds_text =
-            || text.touching(rect).any(|index| blocks[index].confidence > 0.8 || rect.width > 2 * rect.height);
-        let is_boxy = || {
-            2 * points.iter().filter(|&&(_, y)| y <= rect.y + 1).count() > rect.width as usize
-                && 10 * i64::from(stroke.pixels) < 3 * rect.area()
-        };
-        if is_loop(scene, rect, &points) && !is_button && (holds_text() || is_boxy()) {
-            found.push(Annotation { rect, kind: AnnotationKind::Box, color, text: enclosed(blocks, &text, rect) });
-        } else if let Some((tip, heading)) = arrow_tip(scene, &points) {
-            let ahead = |ems: f32| {
-                Rect::new(
-                    (tip.0 + heading.0 * ems * scene.em) as i32,
-                    (tip.1 + heading.1 * ems * scene.em) as i32,
-                    1,
-                    1,
-                )
-            };
-            let hit = |step: i32| text.touching(ahead(step as f32 / 2.0).grown(scene.ems(0.5), scene.ems(0.3))).min();
-            let target = (0..10).find_map(hit).map(|index| blocks[index].text.clone());
-            found.push(Annotation { rect, kind: AnnotationKind::Arrow, color, text: target.unwrap_or_default() });
+        let strokes = Components::of(&pen).points_of(|it| it.rect.width.max(it.rect.height) >= scene.ems(SHORTEST));
+        for (stroke, points) in strokes {
+            let rect = Rect { x: stroke.rect.x + area.x, y: stroke.rect.y + area.y, ..stroke.rect };
+            let points: Vec<_> = points.iter().map(|(x, y)| (x + area.x, y + area.y)).collect();
+            if text.rects_touching(rect).any(|written| written.grown(2, 2).contains(rect)) {
+                continue;
+            }
+            let chances = points.iter().map(|&(x, y)| scene.chance(Trait::Drawn, Rect::new(x, y, 1, 1)));
+            if chances.sum::<f32>() >= SURE * points.len() as f32 && !found.iter().any(|it| it.rect == rect) {
+                let closed = loop_kind(rect, &points).map(|kind| (kind, None));
+                let shape = closed.or_else(|| Some((AnnotationKind::Arrow, Some(arrow_tip(&points)?))));
+                found.extend(shape.map(|(kind, arrow)| Stroke { rect, color, kind, arrow }));
+            }
         }
     }
     found
 }
 
 /// Takes the pen's strokes out of the scan, where they would pass for the interface's own lines and boxes.
-pub(super) fn erase(annotations: &[Annotation], scan: &mut Scan) {
-    let drawn = Grid::new(annotations.iter().map(|annotation| annotation.rect));
-    scan.panels.retain(|panel| {
-        !drawn.rects_touching(panel.rect).any(|rect| rect.contains(panel.rect) && rect.iou(panel.rect) > 0.55)
-    });
-    scan.lines.retain(|line| {
-        !(is_pen(line.color.0) && drawn.rects_touching(line.rect).any(|rect| rect.grown(2, 2).contains(line.rect)))
-    });
+pub(crate) fn erase(annotations: &[Stroke], scan: &mut Scan) {
+    let drawn = Grid::new(annotations.iter().map(|annotation| annotation.rect.grown(2, 2)));
+    let around = |rect: Rect| {
+        drawn.touching(rect).map(|index| &annotations[index]).filter(move |it| rect.share_inside(it.rect) > 0.5)
+    };
+    scan.panels.retain(|panel| !around(panel.rect).any(|it| it.rect.iou(panel.rect) > 0.5));
+    scan.lines.retain(|line| !around(line.rect).any(|it| it.color.difference(line.color) <= SAME_PEN));
 }

@@ -1,119 +1,155 @@
-//! What no structure accounts for: lines, shapes, and everything that was not read.
+//! What no structure accounts for: lines, shapes, and all ink that was not read. Distances are in ems.
 
-use super::scene::Scene;
+use super::{
+    proposal::{Chosen, Thing},
+    scene::Scene,
+    text::Text,
+};
 use crate::{
     Evidence,
-    evidence::{AnnotationKind, Mark, Orientation, Rect, Unread, UnreadReason},
+    evidence::{AnnotationKind, ControlKind, Rect, Shape, Unread, UnreadReason},
     geometry::Grid,
+    screen::Trait,
     segment::{Blob, sample::contrast},
 };
 
 /// An image is blank when fewer of its pixels than this share are edges, and it has no text.
 const BLANK: f32 = 0.0005;
-
 /// Marks with less contrast, of 255, are noise or the bands of a shadow.
 const FAINTEST_INK: u8 = 32;
+const SHORTEST_LINE: f32 = 2.0;
+const SMALLEST_SHAPE: f32 = 0.6;
+/// The least width and height of a letter.
+const SMALLEST_LETTER: (f32, f32) = (0.4, 0.65);
+/// The widest gap between the letters of a word.
+const LETTER_GAP: f32 = 0.6;
+/// Boxes are taken to reach this many pixels past their ink.
+const FRINGE: i32 = 3;
+/// Ink is mentioned when this share of its box is covered.
+const COVERED: f32 = 0.3;
+/// A blob with edges on less than this share of its box is an outline.
+const THIN: f32 = 0.17;
+/// Ink this many times as wide as it is high is a line of text.
+const LINE_SHAPE: f32 = 2.5;
 
-fn is_within(rect: Rect, areas: &Grid) -> bool {
-    areas.rects_touching(rect).any(|area| rect.share_inside(area.grown(3, 3)) > 0.7)
+fn padded(rects: impl IntoIterator<Item = Rect>) -> Grid {
+    Grid::new(rects.into_iter().map(|rect| rect.grown(FRINGE, FRINGE)))
 }
 
-/// Ink of a letter's size or more that nothing speaks of, as when a word was lost inside something larger.
-fn unmentioned<'a>(scene: &'a Scene, mentioned: &Grid, text: &'a Grid) -> impl Iterator<Item = Unread> + 'a {
+fn is_mentioned(rect: Rect, mentioned: &Grid) -> bool {
+    mentioned.rects_touching(rect).map(|area| rect.share_inside(area)).sum::<f32>() >= COVERED
+}
+
+/// The boxes around those of `rects` that stand side by side.
+fn words(scene: &Scene, rects: Vec<Rect>) -> impl Iterator<Item = Rect> + use<> {
+    let sets = Grid::new(rects.iter().copied()).clusters(|rect| rect.grown(scene.ems(LETTER_GAP), 1));
+    sets.gather(rects).into_iter().filter_map(Rect::around)
+}
+
+/// Text that the screen model sees and that nothing speaks of, as under a seal.
+fn unmentioned_text(scene: &Scene, mentioned: &Grid) -> Vec<Rect> {
+    let is_missed = |cell: &Rect| mentioned.touching(*cell).next().is_none() && scene.segments.mask.count(*cell) > 0;
+    let cells = scene.sight.cells.likely_in(Trait::Text, scene.bounds).filter(is_missed).collect();
+    words(scene, cells)
+        .filter(|rect| rect.width >= scene.ems(LINE_SHAPE) && rect.height >= scene.ems(SMALLEST_LETTER.1))
+        .collect()
+}
+
+/// Ink of a letter's size or more that nothing speaks of.
+fn unmentioned_ink(scene: &Scene, mentioned: &Grid) -> Vec<Rect> {
     let is_missed = |blob: &&Blob| {
         let rect = blob.rect;
-        let covered: f32 = mentioned.rects_touching(rect).map(|area| rect.share_inside(area.grown(3, 3))).sum();
-        let is_full = 6 * i64::from(blob.pixels) > rect.area() || rect.height > 3 * rect.width;
         blob.contrast >= 2 * FAINTEST_INK
-            && rect.height >= scene.ems(0.65)
-            && rect.width >= scene.ems(0.4)
-            && is_full
-            && covered < 0.3
+            && rect.width >= scene.ems(SMALLEST_LETTER.0)
+            && rect.height >= scene.ems(SMALLEST_LETTER.1)
+            && blob.pixels as f32 > THIN * rect.area() as f32
+            && !is_mentioned(rect, mentioned)
     };
-    let missed: Vec<Rect> = scene.segments.blobs.iter().filter(is_missed).map(|blob| blob.rect).collect();
-    let runs = Grid::new(missed.iter().copied()).clusters(|rect| rect.grown(scene.ems(0.6), 0)).gather(missed);
-    let areas = runs.into_iter().filter_map(Rect::around);
-    areas.filter(|&rect| !text.rects_touching(rect).any(|block| block.share_inside(rect) > 0.5)).map(|rect| Unread {
-        rect,
-        reason: if 2 * rect.width > 5 * rect.height { UnreadReason::Illegible } else { UnreadReason::Icon },
-    })
+    words(scene, scene.segments.blobs.iter().filter(is_missed).map(|blob| blob.rect).collect()).collect()
 }
 
-pub(super) fn store(scene: Scene, mut unread: Vec<Unread>, evidence: &mut Evidence) {
-    let pictures = || evidence.pictures.iter().map(|picture| picture.rect);
-    let figures =
-        || evidence.charts.iter().map(|chart| chart.rect).chain(evidence.controls.iter().map(|control| control.rect));
-    let arrows =
-        evidence.annotations.iter().filter(|drawn| drawn.kind == AnnotationKind::Arrow).map(|arrow| arrow.rect);
-    let (in_pictures, explained) = (Grid::new(pictures()), Grid::new(pictures().chain(figures()).chain(arrows)));
-    let is_blank = evidence.ocr.blocks.is_empty()
-        && (scene.segments.faint.count(scene.bounds) as f32) < BLANK * scene.bounds.area() as f32;
-
-    let (mut lines, mut shapes) = (scene.scan.lines.clone(), scene.scan.shapes.clone());
-    let text = Grid::new(evidence.ocr.blocks.iter().map(|block| block.rect));
-    let icons = Grid::new(unread.iter().filter(|unread| unread.reason == UnreadReason::Icon).map(|unread| unread.rect));
-    let regions = Grid::new(
-        evidence.layout.regions.iter().map(|region| region.rect).chain(evidence.tables.iter().map(|table| table.rect)),
-    );
-    lines.retain(|line| line.rect.width.max(line.rect.height) >= scene.ems(2.0) && !is_within(line.rect, &in_pictures));
-    shapes.retain(|shape| {
+fn shapes(scene: &Scene, text: &Text, explained: &Grid, unread: &[Unread], evidence: &Evidence) -> Vec<Shape> {
+    let boxes = evidence.layout.regions.iter().map(|it| it.rect).chain(evidence.tables.iter().map(|it| it.rect));
+    let boxes = Grid::new(boxes.chain(evidence.controls.iter().map(|it| it.rect)));
+    let (unread, drawn) =
+        (padded(unread.iter().map(|it| it.rect)), padded(evidence.annotations.iter().map(|it| it.rect)));
+    let stands_alone = |shape: &&Shape| {
         let rect = shape.rect;
-        let is_detail = icons.rects_touching(rect).any(|icon| icon.grown(1, 1).contains(rect) && icon.iou(rect) < 0.6);
-        let is_region = regions.rects_touching(rect).any(|region| region.iou(rect) > 0.8);
-        let is_drawn = evidence.annotations.iter().any(|annotation| annotation.rect.contains(rect));
-        rect.width.min(rect.height) >= scene.ems(0.6)
+        let is_detail =
+            unread.around(rect).any(|index| !rect.grown(2 * FRINGE, 2 * FRINGE).contains(unread.rect(index)));
+        rect.width.min(rect.height) >= scene.ems(SMALLEST_SHAPE)
             && text.touching(rect).next().is_none()
-            && !is_within(rect, &explained)
+            && !explained.holds(rect)
             && !is_detail
-            && !is_region
-            && !is_drawn
-    });
+            && !boxes.rects_touching(rect).any(|other| other.iou(rect) > 0.5)
+            && !drawn.holds(rect)
+    };
+    scene.scan.shapes.iter().filter(stands_alone).copied().collect()
+}
 
-    let solid = Grid::new(
-        shapes.iter().map(|shape| shape.rect).chain(evidence.annotations.iter().map(|annotation| annotation.rect)),
-    );
-    unread.retain(|unread| {
-        let rect = unread.rect;
-        // A frame round text that was read is no icon.
-        let frames_text = text.rects_touching(rect).any(|block| block.share_inside(rect) > 0.8);
-        let is_text = unread.reason == UnreadReason::UnknownScript
-            || unread.reason != UnreadReason::Icon && rect.height < scene.ems(2.0) && !is_within(rect, &in_pictures);
-        is_text && rect.width > 3 * rect.height
-            || !frames_text
-                && !is_within(rect, &explained)
-                && !solid.rects_touching(rect).any(|shape| shape.iou(rect) > 0.6)
+/// Fills in the lines, the shapes and what is unread. `unread` is what OCR could not read.
+pub(crate) fn store(scene: &Scene, text: &Text, chosen: &Chosen, mut unread: Vec<Unread>, evidence: &mut Evidence) {
+    // A field is not explained by its box, since it may hold something that was not read.
+    let is_whole = |thing: &Thing| match thing {
+        Thing::Control(control) => control.kind.has_state() || control.kind == ControlKind::Slider,
+        thing => thing.is_figure() || thing.is_icon(),
+    };
+    let arrows = evidence.annotations.iter().filter(|it| it.kind == AnnotationKind::Arrow).map(|it| it.rect);
+    let explained = || chosen.rects(is_whole).chain(arrows.clone());
+    let (pictures, whole) = (chosen.grid(|thing| matches!(thing, Thing::Picture(_))), padded(explained()));
+    let fields = padded(evidence.controls.iter().map(|it| it.rect));
+    let loops = Grid::new(evidence.annotations.iter().map(|it| it.rect));
+    // A border or a loop is no ink of its own, nor is the arrow of a select.
+    let is_outline = |rect: Rect| {
+        text.rects_touching(rect).any(|block| block.share_inside(rect) > 0.5)
+            || whole.rects_touching(rect).any(|other| other.share_inside(rect) > 0.5)
+            || loops.rects_touching(rect).any(|other| other.iou(rect) > 0.5)
+            || fields.holds(rect) && !scene.sees(Trait::Text, rect)
+    };
+
+    let mut lines = scene.scan.lines.clone();
+    lines
+        .retain(|line| line.rect.width.max(line.rect.height) >= scene.ems(SHORTEST_LINE) && !pictures.holds(line.rect));
+    unread.retain(|area| {
+        let is_text = area.reason == UnreadReason::UnknownScript
+            || area.reason != UnreadReason::Icon && scene.sees(Trait::Text, area.rect) && !pictures.holds(area.rect);
+        let is_clear = contrast(scene.pixels, area.rect.grown(1, 1)) >= FAINTEST_INK;
+        is_clear && (is_text || !whole.holds(area.rect) && !is_outline(area.rect))
     });
-    unread.retain(|unread| contrast(scene.pixels, unread.rect.grown(1, 1)) >= FAINTEST_INK);
-    let listed = unread
-        .iter()
-        .map(|unread| unread.rect)
-        .chain(shapes.iter().map(|shape| shape.rect))
-        .chain(lines.iter().map(|line| line.rect));
-    let mentioned =
-        Grid::new(listed.chain(pictures()).chain(figures()).chain(evidence.ocr.blocks.iter().map(|block| block.rect)));
-    unread.extend(unmentioned(&scene, &mentioned, &text).filter(|area| {
-        !evidence.annotations.iter().any(|drawn| {
-            drawn.rect.grown(2, 2).share_inside(area.rect) > 0.5
-                || drawn.kind == AnnotationKind::Arrow && drawn.rect.intersects(area.rect)
-        })
-    }));
-    unread.extend(pictures().map(|rect| Unread { rect, reason: UnreadReason::Picture }));
-    let is_doubted = |block: &&crate::evidence::Block| block.spans.iter().any(|span| span.mark == Some(Mark::Doubtful));
-    unread.extend(
-        evidence
-            .ocr
-            .blocks
-            .iter()
-            .filter(is_doubted)
-            .map(|block| Unread { rect: block.rect, reason: UnreadReason::Doubtful }),
-    );
-    if is_blank && evidence.pictures.is_empty() {
-        unread.push(Unread { rect: scene.bounds, reason: UnreadReason::Blank });
+    let shapes = shapes(scene, text, &whole, &unread, evidence);
+    // A shape with something on it, such as a badge, is more than its outline.
+    let plain = shapes.iter().map(|shape| shape.rect).filter(|&rect| !scene.sees(Trait::Text, rect));
+    let plain = padded(plain);
+    unread.retain(|area| !plain.holds(area.rect));
+    let mentioned = |unread: &[Unread]| {
+        let boxes = text.iter().map(|block| block.rect).chain(unread.iter().map(|it| it.rect));
+        padded(boxes.chain(explained()).chain(lines.iter().map(|line| line.rect)))
+    };
+    let missed = unmentioned_text(scene, &mentioned(&unread));
+    unread.extend(missed.into_iter().map(|rect| Unread { rect, reason: UnreadReason::Illegible }));
+    let missed = unmentioned_ink(scene, &mentioned(&unread)).into_iter();
+    let missed = missed.filter(|&rect| !is_outline(rect) && !plain.holds(rect));
+    unread.extend(missed.map(|rect| Unread { rect, reason: UnreadReason::Icon }));
+    let tags = padded(scene.tags());
+    for area in unread.iter_mut().filter(|area| matches!(area.reason, UnreadReason::Icon | UnreadReason::Illegible)) {
+        let is_wordlike = area.rect.width as f32 >= LINE_SHAPE * area.rect.height as f32 || tags.holds(area.rect);
+        area.reason = if is_wordlike && scene.chance(Trait::Text, area.rect) > scene.chance(Trait::Icon, area.rect) {
+            UnreadReason::Illegible
+        } else {
+            UnreadReason::Icon
+        };
     }
-    unread.sort_by_key(|unread| (unread.rect.y, unread.rect.x, unread.reason));
 
-    let layout = &mut evidence.layout;
-    layout.horizontal_lines = lines.iter().filter(|line| line.orientation == Orientation::Horizontal).count();
-    layout.vertical_lines = lines.len() - layout.horizontal_lines;
-    (layout.lines, layout.shapes, evidence.unread) = (lines, shapes, unread);
+    let listed = |reason: UnreadReason| move |rect: Rect| Unread { rect, reason };
+    unread.extend(chosen.rects(|thing| matches!(thing, Thing::UnnamedIcon)).map(listed(UnreadReason::Icon)));
+    unread.extend(evidence.pictures.iter().map(|picture| picture.rect).map(listed(UnreadReason::Picture)));
+    let doubted = evidence.ocr.blocks.iter().filter(|block| block.has_span(crate::evidence::Mark::Doubtful));
+    unread.extend(doubted.map(|block| block.rect).map(listed(UnreadReason::Doubtful)));
+    let edges = scene.segments.faint.count(scene.bounds) as f32;
+    if text.is_empty() && evidence.pictures.is_empty() && edges < BLANK * scene.bounds.area() as f32 {
+        unread.push(listed(UnreadReason::Blank)(scene.bounds));
+    }
+
+    evidence.layout.set_lines(lines);
+    (evidence.layout.shapes, evidence.unread) = (shapes, unread);
 }

@@ -1,88 +1,100 @@
-//! What every step of structure looks at, and the measures that they share.
-
-use std::ops::Range;
+//! The measurements that every finder reads.
 
 use image::RgbImage;
 
 use crate::{
-    evidence::{Block, Rect, Region},
-    geometry::{self, Grid},
+    evidence::{Block, Rect},
+    geometry::{Grid, median},
     scan::Scan,
+    screen::{Sight, Trait},
     segment::Segments,
 };
 
-pub(super) struct Scene<'a> {
+/// The font size, in pixels, that is assumed in an image without text.
+const DEFAULT_EM: f32 = 14.0;
+/// No block counts for more characters than this towards the usual font size.
+const LONG_BLOCK: usize = 40;
+/// The height of a line's ink in ems: with both ascenders and descenders, with one of them, and with neither.
+const INK_HEIGHTS: [f32; 3] = [0.95, 0.76, 0.56];
+/// A line or shape that lies this much inside text is one of its strokes.
+const STROKE_SHARE: f32 = 0.8;
+
+pub(crate) struct Scene<'a> {
     pub pixels: &'a RgbImage,
     pub segments: &'a Segments,
     /// Without the strokes of text.
     pub scan: Scan,
+    pub sight: Sight,
     pub bounds: Rect,
-    /// The font size of most of the text, in pixels. Thresholds are multiples of it.
+    /// The font size of most of the text, in pixels. Tolerances are multiples of it.
     pub em: f32,
-    /// Empty until regions are found. Region `n` is at index `n - 1`.
-    pub regions: Vec<Region>,
 }
 
-impl Scene<'_> {
+impl<'a> Scene<'a> {
+    pub fn new(pixels: &'a RgbImage, segments: &'a Segments, mut scan: Scan, sight: Sight, blocks: &[Block]) -> Self {
+        let text = Grid::new(blocks.iter().map(|block| block.rect.grown(2, 2)));
+        let in_text = |rect: Rect| text.rects_touching(rect).any(|block| rect.share_inside(block) > STROKE_SHARE);
+        scan.lines.retain(|line| !in_text(line.rect));
+        scan.shapes.retain(|shape| !in_text(shape.rect));
+        scan.panels.retain(|panel| !text.rects_touching(panel.rect).any(|block| block.contains(panel.rect)));
+        Self { pixels, segments, scan, sight, bounds: Rect::of_size(pixels.dimensions()), em: body_em(blocks) }
+    }
+
     /// This many body text heights, in pixels.
     pub fn ems(&self, count: f32) -> i32 {
         (count * self.em).round() as i32
     }
+
+    /// The screen model's mean probability of a trait over a box.
+    pub fn chance(&self, of: Trait, rect: Rect) -> f32 {
+        self.sight.cells.chance(of, rect)
+    }
+
+    /// Whether the screen model finds a trait likelier than not over a box.
+    pub fn sees(&self, of: Trait, rect: Rect) -> bool {
+        self.chance(of, rect) > 0.5
+    }
+
+    /// The boxes of tags and badges.
+    pub fn tags(&self) -> impl Iterator<Item = Rect> {
+        self.sight.elements.iter().filter(|element| element.kind.is_none()).map(|element| element.rect)
+    }
+
+    /// Where the screen model sees a trait: areas of at least `least` ems each way, joined over gaps of `reach` ems.
+    pub fn areas(&self, of: Trait, least: f32, reach: f32) -> Vec<Rect> {
+        let areas = self.sight.cells.areas(of, self.ems(least), self.ems(reach));
+        areas.into_iter().map(|area| area.intersection(self.bounds)).collect()
+    }
 }
 
-pub(super) fn is_wide(character: char) -> bool {
+pub(crate) fn is_wide(character: char) -> bool {
     matches!(character, '\u{2E80}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7A3}' | '\u{FF00}'..='\u{FF60}')
 }
 
 /// A block's font size in pixels, from the height of its ink and which letters it has.
-pub(super) fn font_size(block: &Block) -> f32 {
+pub(crate) fn font_size(block: &Block) -> f32 {
     let has = |test: &dyn Fn(char) -> bool| block.text.chars().any(test);
     let tall = has(&|c| c.is_uppercase() || c.is_numeric() || "bdfhiklt([{}])|/\\!?#$%&@'\"".contains(c));
     let deep = has(&|c| "gjpqy([{}])|_@".contains(c));
-    let ink = match (has(&is_wide), tall, deep) {
-        (true, ..) | (_, true, true) => 0.95,
-        (_, false, false) => 0.56,
-        _ => 0.76,
+    let missing = if has(&is_wide) { 0 } else { usize::from(!tall) + usize::from(!deep) };
+    let height = match block.rotation {
+        Some(_) => block.rect.width.min(block.rect.height),
+        // A character such as 一 is a full em wide, and only a stroke high.
+        None if block.text.chars().all(is_wide) => {
+            block.rect.height.max(block.rect.width / block.text.chars().count().max(1) as i32 * 9 / 10)
+        }
+        None => block.rect.height,
     };
-    let height = if block.rotation.is_some() { block.rect.width.min(block.rect.height) } else { block.rect.height };
-    height as f32 / ink
+    height as f32 / INK_HEIGHTS[missing]
 }
 
 /// The font size of the middle character, with blocks ordered by size.
 pub(super) fn usual_font_size<'a>(blocks: impl IntoIterator<Item = &'a Block>) -> Option<f32> {
     let level = blocks.into_iter().filter(|block| block.rotation.is_none());
-    geometry::median(level.flat_map(|block| std::iter::repeat_n(font_size(block), block.glyphs.len().min(40))))
+    median(level.flat_map(|block| std::iter::repeat_n(font_size(block), block.glyphs.len().min(LONG_BLOCK))))
 }
 
-/// Sorts `members`, which index `blocks`, into rows from the top, each from the left.
-pub(super) fn rows(blocks: &[Block], members: impl IntoIterator<Item = usize>) -> Vec<Vec<usize>> {
-    geometry::rows(members, |&index| blocks[index].rect)
-}
-
-/// The text of these blocks on one line, in reading order.
-pub(super) fn text_of(blocks: &[Block], members: impl IntoIterator<Item = usize>) -> String {
-    rows(blocks, members).concat().iter().map(|&index| blocks[index].text.as_str()).collect::<Vec<_>>().join(" ")
-}
-
-/// The block made of some of `block`'s characters, without spaces at its ends; `None` when that leaves nothing.
-pub(super) fn part(block: &Block, characters: Range<usize>) -> Option<Block> {
-    let is_ink = |at: &usize| block.glyphs[*at].character != ' ';
-    let (first, last) = (characters.clone().find(is_ink)?, characters.rev().find(is_ink)?);
-    let glyphs = block.glyphs[first..=last].to_vec();
-    let own = Block::from_glyphs(Rect::around(glyphs.iter().map(|glyph| glyph.rect))?, glyphs);
-    Some(Block { text: own.text, rect: own.rect, glyphs: own.glyphs, confidence: own.confidence, ..block.clone() })
-}
-
-/// Cells and tabs share a side with boxes of their own height or width.
-pub(super) fn is_tiled(panels: &Grid, rect: Rect) -> bool {
-    let adjoins = |other: Rect| {
-        let stacked = (other.x - rect.x).abs() <= 2
-            && (other.width - rect.width).abs() <= 3
-            && other.overlap_y(rect) < rect.height / 4;
-        let abreast = (other.y - rect.y).abs() <= 2
-            && (other.height - rect.height).abs() <= 3
-            && other.overlap_x(rect) < rect.width / 4;
-        stacked || abreast
-    };
-    panels.rects_touching(rect.grown(3, 3)).filter(|&other| adjoins(other)).count() >= 2
+/// The font size of the body text, in pixels.
+pub(crate) fn body_em(blocks: &[Block]) -> f32 {
+    usual_font_size(blocks).unwrap_or(DEFAULT_EM)
 }

@@ -38,6 +38,12 @@ fn faults(truth: &Value, evidence: &Evidence) -> Vec<String> {
                 == unspaced(line["text"].as_str().unwrap()),
             line,
         );
+        // Short words show too few letters to tell their size or face.
+        if let Some(longest) = on_it.iter().filter(|block| block.text.len() >= 16).max_by_key(|block| block.text.len())
+        {
+            check((f64::from(longest.font_size.unwrap()) / line["size"].as_f64().unwrap() - 1.0).abs() < 0.25, line);
+            check(!longest.text.is_ascii() || line["mono"] == longest.monospaced, line);
+        }
         if let Some(color) = line["color"].as_str() {
             check(on_it.iter().any(|block| block.color.difference(color.parse().unwrap()) <= 40), line);
         }
@@ -53,10 +59,33 @@ fn faults(truth: &Value, evidence: &Evidence) -> Vec<String> {
         check(evidence.pictures.iter().any(|found| found.rect.iou(rect(picture)) > 0.6), picture);
     }
     for control in list(truth, "controls") {
-        let same = |got: &Value| ["kind", "label", "state"].iter().all(|key| got[key] == control[key]);
+        let same = |got: &Value| {
+            let has_value = control["value"].as_str().unwrap_or_default() == got["value"].as_str().unwrap_or_default();
+            let place: Rect = serde_json::from_value(got.clone()).unwrap();
+            ["kind", "label", "state"].iter().all(|key| got[key] == control[key])
+                && has_value
+                && place.iou(rect(&control["box"])) > 0.7
+        };
         check(list(&found, "controls").iter().any(same), control);
     }
     check(list(truth, "controls").len() == evidence.controls.len(), &json!("the number of controls"));
+    let tables: Vec<&Value> = list(&found, "tables").iter().map(|table| &table["rows"]).collect();
+    check(tables == list(truth, "tables").iter().collect::<Vec<_>>(), &truth["tables"]);
+    let points: Vec<_> =
+        evidence.charts.iter().flat_map(|chart| &chart.series).flat_map(|series| &series.points).collect();
+    check(points.len() == list(truth, "values").len(), &json!("the number of values"));
+    for (point, wanted) in points.iter().zip(list(truth, "values")) {
+        let is_near = point.value.is_some_and(|value| (value / wanted[1].as_f64().unwrap() - 1.0).abs() < 0.02);
+        check(point.label.as_deref() == wanted[0].as_str() && is_near, wanted);
+    }
+    let spans = evidence.ocr.blocks.iter().flat_map(|block| &block.spans);
+    let squiggled: Vec<&str> = spans.filter(|span| span.mark == Some(Mark::Squiggle)).map(|span| &*span.text).collect();
+    check(
+        squiggled == list(truth, "squiggles").iter().map(|it| it["text"].as_str().unwrap()).collect::<Vec<_>>(),
+        &truth["squiggles"],
+    );
+    check(truth["size"] == json!([evidence.metadata.width, evidence.metadata.height]), &truth["size"]);
+    check(truth["dominant"].is_null() || truth["dominant"] == found["colors"]["dominant"], &truth["dominant"]);
     for kind in list(truth, "none") {
         check(list(&found, kind.as_str().unwrap()).is_empty(), kind);
     }
@@ -73,17 +102,13 @@ fn every_image_agrees_with_its_truth() {
 }
 
 #[test]
-fn an_editor_gives_its_error_its_squiggle_and_its_line_numbers() {
+fn an_editor_gives_its_error_its_open_file_and_its_line_numbers() {
     let evidence = image("code-error.png");
     let error = block(&evidence, "TypeError: Cannot read properties of undefined (reading 'map')");
     assert!(error.color.difference(Color([0xF1, 0x4C, 0x4C])) <= 20 && error.confidence > 0.8, "{error:?}");
-    let spans = evidence.ocr.blocks.iter().flat_map(|block| &block.spans);
-    let squiggles: Vec<&str> =
-        spans.filter(|span| span.mark == Some(Mark::Squiggle)).map(|span| span.text.as_str()).collect();
-    assert_eq!(squiggles, ["data.map"]);
     assert_eq!(evidence.code[0].first_line, Some(12));
     assert!(evidence.code[1].text.starts_with("$ node src/app.js"), "{}", evidence.code[1].text);
-    assert_eq!(evidence.ocr.blocks[1].marks, [Mark::Highlighted], "the open file, in the sidebar");
+    assert_eq!(evidence.ocr.blocks[1].marks, [Mark::Selected], "the open file, in the sidebar");
     assert_eq!(block(&evidence, "27").part_of, Some(Part::Gutter));
     assert_eq!(evidence.colors.dominant, Color([0x1E; 3]));
 }

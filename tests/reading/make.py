@@ -1,10 +1,11 @@
-"""Renders the small scenes that the tests in this folder read. Needs Chromium, Playwright, Pillow and the corpus's fonts."""
+"""Renders the scenes that the tests here read, or those named. Needs Chromium, Playwright, Pillow and the corpus's fonts."""
 
 import io
 import shutil
 import sys
 from pathlib import Path
 
+from interfaces import INTERFACES
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
@@ -115,7 +116,9 @@ def main() -> None:
     chromium = shutil.which("chromium") or sys.exit("chromium is not on PATH")
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium, args=["--force-color-profile=srgb"]).new_page()
-        for name, body in SCENES.items():
+        for name, body in (SCENES | INTERFACES).items():
+            if sys.argv[1:] and name not in sys.argv:
+                continue
             page.set_content(f"<!doctype html><style>{STYLE}</style><body>{body}")
             Image.open(io.BytesIO(page.locator("body").screenshot())).convert("RGB").save(IMAGES / f"{name}.png", optimize=True)
 

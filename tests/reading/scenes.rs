@@ -1,17 +1,12 @@
 //! Small pictures that each show one thing. `make.py` draws them.
 
 use image_evidence::{
-    Evidence,
     evidence::{AnnotationKind, ControlKind, Mark, RegionKind, State, UnreadReason},
     image::{self, DynamicImage, RgbImage},
     render,
 };
 
-use crate::{ENGINE, block, read};
-
-fn scene(name: &str) -> Evidence {
-    read(&format!("tests/reading/images/{name}.png"))
-}
+use crate::{ENGINE, block, scene};
 
 #[test]
 fn lone_marks_underscores_and_carets_are_read() {
@@ -37,7 +32,7 @@ fn text_has_the_marks_that_it_shows_and_no_others() {
     type Marked<'a> = (&'a str, &'a [Mark]);
     let cases: [(&str, &[Marked]); 4] = [
         ("diff", &[("total = 0", &[]), ("10;", &[Mark::Removed]), ("20;", &[Mark::Added])]),
-        ("selection", &[("Inbox", &[]), ("Drafts", &[Mark::Highlighted])]),
+        ("selection", &[("Inbox", &[]), ("Drafts", &[Mark::Selected])]),
         ("drawn-on", &[("Privacy", &[])]),
         (
             "styles",

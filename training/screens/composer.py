@@ -45,22 +45,22 @@ class Composer:
         self.size = rng.choice(kit.get("sizes", [""]))
         self.shade = "dark" if self.look.dark else "light"
         self.icon_families = icons.families(kit.get("held_out", False))
-        self.family = rng.choice([name for name in self.icon_families if name not in icons.COLORED])
+        self.family = rng.choice([name for name in self.icon_families if name not in (*icons.COLORED, "glyphs")])
         self.colored_icons = rng.random() < 0.2 and not kit.get("held_out")
         self.icon_size = self.look.size + rng.choice([0, 0, 1, 2, 2, 4, 6])
 
     def chance(self, share: float) -> bool:
         return self.rng.random() < share
 
-    def icon(self, name: str | None = None, color: str = "", size: int = 0, colored: bool = False) -> str:
+    def icon(self, name: str | None = None, color: str = "", size: int = 0, colored: bool = False, typed: bool = False) -> str:
         rng = self.rng
         wanted = name or rng.choice([rng.choice(USUAL_ICONS)] * 2 + [rng.choice(icons.NAMES), icons.UNLISTED])
-        preferred = icons.COLORED if colored or self.colored_icons else [self.family]
+        preferred = ["glyphs"] if typed else icons.COLORED if colored or self.colored_icons else [self.family]
         holders = [family for family, drawings in self.icon_families.items() if drawings.get(wanted)]
         if not holders:
             return self.icon(icons.UNLISTED, color, size)
         icon = rng.choice(self.icon_families[rng.choice([family for family in holders if family in preferred] or holders)][wanted])
-        side = size or self.icon_size
+        side = round((size or self.icon_size) * (1.25 if typed else 1))
         style = f"width:{side}px;height:{side}px;color:{color or 'inherit'}"
         return f'<span class="g-icon" style="{style}" {truth("icon", name=wanted, red=color == RED)}>{icon.svg}</span>'
 
@@ -96,7 +96,7 @@ class Composer:
         values = {"value": value, "placeholder": placeholder, "number": rng.randint(8, 92), "icon": self.icon("search") if own else ""}
         markup = self.markup(kind, {"disabled"} if disabled else set(), own, **values)
         facts = truth(kind, label=label, disabled=disabled, value=value, placeholder=placeholder)
-        tall = "g-tall" if kind == "input" and label and self.chance(0.08) else ""
+        tall = "g-tall" if kind == "input" and label and self.chance(0.12) else ""
         return self.mounted(kind, markup, f'class="g-widget g-field {tall}" style="width:{width:.0f}px" {facts}', own)
 
     def switch(self, kind: str, label: str = "", on: bool | None = None, disabled: bool | None = None) -> str:
@@ -119,12 +119,13 @@ class Composer:
 
     def tabs(self, width: float, files: bool = False) -> str:
         rng, own = self.rng, files or self.chance(0.25)
-        count = max(2, min(rng.randint(2, 7), int(width / 115)))
+        count = max(2, min(rng.randint(2, 9), int(width / (125 if files else 90))))
         current, with_icons = rng.randrange(count), self.chance(0.7 if files else 0.15)
         items = []
         for index in range(count):
             extras = {"icon": self.icon(colored=files) if with_icons else "", "after": self.icon("close", size=12) if files else ""}
             label = self.words.file_name() if files else self.words.short()
+            label = label.upper() if own and self.look.size < 13 and not files else label
             items.append(self.markup("tab", {"on" if index == current else "off"}, own, text=label, number=index, **extras))
         markup = self.markup("tabs", set(), own, tabs="".join(items), current=current)
         return self.mounted("tabs", markup, f'style="display:block;flex:none" {truth("tabs", current=current)}', own)

@@ -12,7 +12,9 @@ from .tables import grid
 def colored(page: Composer, line: str, palette: list[str]) -> str:
     """Gives each word a colour, as a highlighter would."""
     pieces = re.findall(r"\w+|\"[^\"]*\"|\W+", line)
-    return "".join(text(piece, f"color:{palette[sum(piece.encode()) % len(palette)]}") if len(piece) > 3 else html.escape(piece) for piece in pieces)
+    return "".join(
+        text(piece, f"color:{palette[sum(piece.encode()) % len(palette)]}") if len(piece) > 3 else html.escape(piece) for piece in pieces
+    )
 
 
 def editor(page: Composer, width: float, height: float) -> str:
@@ -22,7 +24,9 @@ def editor(page: Composer, width: float, height: float) -> str:
     first, numbered, is_diff = rng.choice([1, rng.randint(1, 900)]), page.chance(0.75), page.chance(0.12)
     lines = []
     for number, line in enumerate(page.words.code(int(height / pitch)), first):
-        paint = rng.choice(["", "", "background:#f004", "background:#0c04"]) if is_diff else f"background:{look.tint(0.25)}" * page.chance(0.03)
+        paint = (
+            rng.choice(["", "", "background:#f004", "background:#0c04"]) if is_diff else f"background:{look.tint(0.25)}" * page.chance(0.03)
+        )
         gutter = ""
         if numbered:
             mark = page.icon(*rng.choice([("dot", RED), ("current-line", AMBER), ("play", "#2da44e")]), 13) if page.chance(0.04) else ""
@@ -30,6 +34,12 @@ def editor(page: Composer, width: float, height: float) -> str:
         lines.append(f'<div class="g-row" style="height:{pitch}px;{paint}">{gutter}<span>{colored(page, line, palette)}</span></div>')
     style = f"font-family:{look.mono};white-space:pre;background:{rng.choice([look.ground, look.shade(0.04)])}"
     tabs = page.tabs(width, files=True) if page.chance(0.6) and height > 200 else ""
+    if width > 500 and page.chance(0.25):
+        small = "<br>".join(colored(page, line, palette) for line in page.words.code(int(height / 3)))
+        lines.append(
+            f'<div class="g-unread" style="position:absolute;right:8px;top:0;width:80px;overflow:hidden;font-size:2px">{small}</div>'
+        )
+    style += ";position:relative"
     return column(tabs, f'<div style="{style}" {truth("code")}>{"".join(lines)}</div>', gap=2)
 
 
@@ -71,6 +81,28 @@ def terminal(page: Composer, width: float, height: float) -> str:
     return f'<div style="{style}" {truth("code")}>{"".join(parts)}</div>'
 
 
+def formula(page: Composer) -> str:
+    def term() -> str:
+        a, b, c = (f"<mi>{page.rng.choice('abxynPθλ')}</mi>" for _ in range(3))
+        shapes = [
+            f"<mfrac>{a}<mrow>{b}<mo>+</mo>{c}</mrow></mfrac>",
+            f"<munderover><mo>∑</mo>{a}{b}</munderover>{c}",
+            f"<msqrt>{a}{b}</msqrt>",
+        ]
+        return page.rng.choice([*shapes, f"<msub>{a}{b}</msub><mo>(</mo>{c}<mo>|</mo>{a}<mo>)</mo>"])
+
+    terms = "".join(term() + f"<mo>{page.rng.choice('=+−')}</mo>" for _ in range(page.rng.randint(1, 4))) + term()
+    return f'<math display="block" style="font-family:{SERIF[0]}">{terms}</math>'
+
+
+def seal(page: Composer) -> str:
+    """A stamp or a watermark over the text."""
+    rng = page.rng
+    place = f"position:absolute;left:{rng.randint(0, 70)}%;top:{rng.randint(0, 60)}%;rotate:{rng.randint(-35, 20)}deg"
+    ring = f"width:130px;height:130px;border:3px solid;border-radius:50%;display:grid;place-items:center;color:{RED};font-size:20px"
+    return f'<div style="{place};{rng.choice([ring, "font-size:44px;opacity:.15"])}">{page.words.short()}<br>★</div>'
+
+
 def prose(page: Composer, width: float, height: float) -> str:
     """An article, a paper or a slide."""
     rng, look, words = page.rng, page.look, page.words
@@ -81,17 +113,25 @@ def prose(page: Composer, width: float, height: float) -> str:
         lambda: text(words.paragraph()),
         lambda: text(words.paragraph()),
         lambda: text(words.paragraph()),
-        lambda: text(words.sentence()) + text(words.file_name(), inline) + text(words.phrase(), f"color:{look.accent}") + text(words.sentence()),
+        lambda: (
+            text(words.sentence()) + text(words.file_name(), inline) + text(words.phrase(), f"color:{look.accent}") + text(words.sentence())
+        ),
         lambda: text(words.phrase(), f"font-size:{look.size * rng.uniform(1.2, 2.8):.0f}px;font-weight:700"),
         lambda: text(words.phrase(), f"font-size:{look.size + 3}px;display:block;padding:4px 8px;background:{look.accent};color:#fff"),
-        lambda: "<br>".join(text(bullet + words.sentence()) for bullet in [rng.choice(["• ", "- ", "1. ", "◦ ", "■ "])] * rng.randint(2, 5)),
+        lambda: "<br>".join(
+            text(bullet + words.sentence()) for bullet in [rng.choice(["• ", "- ", "1. ", "◦ ", "■ "])] * rng.randint(2, 5)
+        ),
         lambda: "".join(f'<div class="g-row">{text(words.short() + ":", "width:130px")}{text(words.column()())}</div>' for _ in range(3)),
         lambda: f'<div {truth("picture")} style="width:fit-content">{photo(page, inner * rng.uniform(0.4, 1), rng.randint(90, 260))}</div>',
+        lambda: formula(page),
+        lambda: " ".join(text(words.phrase()) + " " + page.icon(rng.choice(["check", "close", None]), colored=True) for _ in range(3)),
         lambda: grid(page, inner, 200, printed=True),
         rng.choice([lambda: editor(page, inner, rng.randint(60, 180)), lambda: chart(page, min(inner, 520), 240)]),
     ]
     for _ in range(columns * (int(height / 90) + 1)):
         parts.append(f'<div class="g-clip" style="margin-bottom:{look.gap + 4}px;break-inside:avoid">{rng.choice(makers)()}</div>')
+    parts.append(seal(page) * page.chance(0.12))
     font = rng.choice([look.font, f"'{rng.choice(SERIF)}', 'Noto Serif CJK SC'"])
-    style = f"columns:{columns};column-gap:{rng.randint(18, 40)}px;white-space:normal;font-family:{font};text-align:{rng.choice(['left', 'justify'])}"
+    style = f"position:relative;columns:{columns};column-gap:{rng.randint(18, 40)}px;white-space:normal"
+    style += f";font-family:{font};text-align:{rng.choice(['left', 'justify'])}"
     return f'<div style="{style};line-height:{rng.uniform(1.2, 1.8):.2f}">{"".join(parts)}</div>'

@@ -1,4 +1,4 @@
-"""The training loop that the screen model and the icon namer share."""
+"""The training loop that the three networks share."""
 
 import argparse
 import time
@@ -12,7 +12,7 @@ from muon import Muon
 from onnx_graph import load_weights
 from paths import MODELS
 
-from .network import IconNamer, ScreenModel
+from .network import CropClassifier, ScreenModel
 
 WARM_UP_STEPS = 100
 SAVE_EVERY_SECONDS = 120
@@ -30,7 +30,7 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-def fit(model: ScreenModel | IconNamer, losses: Callable[[], dict[str, Tensor]], args: argparse.Namespace) -> None:
+def fit(model: ScreenModel | CropClassifier, losses: Callable[[], dict[str, Tensor]], args: argparse.Namespace) -> None:
     torch.set_num_threads(args.threads)
     torch.set_flush_denormal(True)
     if args.start != "scratch":

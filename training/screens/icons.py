@@ -53,6 +53,11 @@ ONLY_IN = {
 }
 
 
+# Characters that stand as icons in tables and messages.
+GLYPHS = {"check": "✓✔", "close": "✗✘✕✖", "warning": "⚠", "star": "★☆", "heart": "♥❤", "settings": "⚙", "chevron-down": "▼▾"}
+GLYPHS |= {"chevron-up": "▲▴", "dot": "●", "edit": "✎", "mail": "✉", "menu": "☰", "more": "⋮⋯"}
+
+
 @dataclass(frozen=True)
 class Icon:
     family: str
@@ -88,6 +93,15 @@ def read_family(family: str) -> dict[str, list[Icon]]:
     return dict(found)
 
 
+def glyph_family() -> dict[str, list[Icon]]:
+    def drawn(character: str, font: str) -> str:
+        letter = f'<text x="10" y="16" text-anchor="middle" font-size="16" font-family="{font}" fill="currentColor">{character}</text>'
+        return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 20 20">{letter}</svg>'
+
+    fonts = ("DejaVu Sans", "DejaVu Sans Mono", "Noto Sans CJK SC")
+    return {name: [Icon("glyphs", name, drawn(c, font)) for c in characters for font in fonts] for name, characters in GLYPHS.items()}
+
+
 @cache
 def families(held_out: bool) -> dict[str, dict[str, list[Icon]]]:
     """Icons by family and name."""
@@ -96,4 +110,5 @@ def families(held_out: bool) -> dict[str, dict[str, list[Icon]]]:
         names = [package.split("@")[0] for package in SOURCES["screens"]["icons"].split()]
         saved.write_bytes(pickle.dumps({name: read_family(name) for name in names}))
     loaded: dict[str, dict[str, list[Icon]]] = pickle.loads(saved.read_bytes())
+    loaded["glyphs"] = glyph_family()
     return {name: icons for name, icons in loaded.items() if (name in SOURCES["screens"]["held_out_icons"]) == held_out}

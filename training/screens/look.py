@@ -58,4 +58,14 @@ def draw_look(rng: random.Random, kit: Kit) -> Look:
     han = rng.choice(HAN)
     line = mix(ground, ink, rng.choice([rng.uniform(0.05, 0.14), rng.uniform(0.1, 0.35)]))
     fonts = f"'{rng.choice(SANS)}', '{han}'", f"'{rng.choice(MONO)}', '{han}'"
-    return Look(dark, ground, ink, mix(vivid(rng), '#ffffff', 0.2 * dark), line, *fonts, size, rng.choice([0, 0, 2, 3, 4, 4, 6, 6, 8, 12]), rng.randint(4, 16))
+    return Look(
+        dark,
+        ground,
+        ink,
+        mix(vivid(rng), "#ffffff", 0.2 * dark),
+        line,
+        *fonts,
+        size,
+        rng.choice([0, 0, 2, 3, 4, 4, 6, 6, 8, 12]),
+        rng.choice([rng.randint(1, 5), rng.randint(4, 16), rng.randint(6, 16)]),
+    )

@@ -1,8 +1,7 @@
-"""The screen model and the icon namer, and how each is written as ONNX."""
+"""The screen model, the control reader and the icon namer, and how each is written as ONNX."""
 
 from pathlib import Path
 
-import numpy as np
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -10,9 +9,10 @@ from network import normalised
 from onnx_graph import Graph
 
 from . import icons
-from .targets import OUTPUTS, PLANES
+from .targets import KINDS, OUTPUTS, PLANES
 
-ICON_SIDE = 24
+ICON_SIDE = CONTROL_SIDE = 24
+CONTROL_STATES = ("on", "mixed", "disabled", "placeholder")
 
 
 def conv(inputs: int, outputs: int, stride: int = 1, dilation: int = 1) -> nn.Sequential:
@@ -75,16 +75,17 @@ class ScreenModel(nn.Module):
         graph.save(folder / self.file, {"planes": [1, PLANES, "height", "width"]}, {"cells": x})
 
 
-class IconNamer(nn.Module):
-    """From [icons, 2, 24, 24] to a logit for each name, and a last one for an icon that is not listed."""
+class CropClassifier(nn.Module):
+    """Convolutions from crops of one `shape` down to a row of logits each."""
 
-    file = "icons.onnx"
+    file: str
+    shape: tuple[int, int, int]
 
-    def __init__(self) -> None:
+    def __init__(self, steps: list[nn.Sequential], outputs: int) -> None:
         super().__init__()
-        steps = [normalised(nn.Conv2d(2, 24, 4, 2, 1, bias=False)), conv(24, 32), conv(32, 56, 2), conv(56, 56), conv(56, 96, 2)]
-        steps.append(normalised(nn.Conv2d(96, 160, 3, bias=False)))
-        self.head = nn.Sequential(*(layer for step in steps for layer in (step, nn.ReLU(True))), nn.Conv2d(160, len(icons.NAMES) + 1, 1))
+        self.head = nn.Sequential(
+            *(layer for step in steps for layer in (step, nn.ReLU(True))), nn.Conv2d(steps[-1][0].out_channels, outputs, 1)
+        )
 
     def forward(self, crops: Tensor) -> Tensor:
         logits: Tensor = self.head(crops).flatten(1)
@@ -94,6 +95,29 @@ class IconNamer(nn.Module):
         graph, x = Graph(self), "crops"
         for layer in self.head:
             x = graph.layer(x, layer)
-        names = graph.op("Softmax", graph.op("Reshape", x, graph.constant(np.array([0, -1]))))
-        graph.save(folder / self.file, {"crops": ["icons", 2, ICON_SIDE, ICON_SIDE]}, {"names": names})
+        graph.save(folder / self.file, {"crops": ["count", *self.shape]}, {"logits": graph.op("Flatten", x)})
+
+
+class ControlReader(CropClassifier):
+    """Gives a logit for no control, one for each kind, and one for each state."""
+
+    file, shape = "controls.onnx", (4, CONTROL_SIDE, 4 * CONTROL_SIDE)
+
+    def __init__(self) -> None:
+        steps = [normalised(nn.Conv2d(4, 24, 4, 2, 1, bias=False)), conv(24, 40, 2), conv(40, 40), conv(40, 64, 2)]
+        steps += [normalised(nn.Conv2d(64, 80, 3, (1, 2), (0, 1), bias=False)), normalised(nn.Conv2d(80, 128, (1, 6), bias=False))]
+        super().__init__(steps, len(KINDS) + 1 + len(CONTROL_STATES))
+
+
+class IconNamer(CropClassifier):
+    """Gives a logit for each name, and a last one for an icon that is not listed."""
+
+    file, shape = "icons.onnx", (2, ICON_SIDE, ICON_SIDE)
+
+    def __init__(self) -> None:
+        steps = [normalised(nn.Conv2d(2, 24, 4, 2, 1, bias=False)), conv(24, 32), conv(32, 56, 2), conv(56, 56), conv(56, 96, 2)]
+        super().__init__([*steps, normalised(nn.Conv2d(96, 160, 3, bias=False))], len(icons.NAMES) + 1)
+
+    def write(self, folder: Path) -> None:
+        super().write(folder)
         (folder / "icons.txt").write_text("\n".join(icons.NAMES) + "\n")

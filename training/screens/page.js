@@ -81,7 +81,7 @@ function textsIn(root) {
   const found = [];
   for (let node = walker.nextNode(); node; node = walker.nextNode()) {
     const [owner, text] = [node.parentElement, node.textContent?.trim()];
-    if (!owner || !text) continue;
+    if (!owner || !text || owner.closest(".g-icon, .g-unread")) continue;
     range.selectNodeContents(node);
     const place = visiblePart(owner, range.getBoundingClientRect());
     const size = parseFloat(getComputedStyle(owner).fontSize);

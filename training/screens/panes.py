@@ -25,7 +25,9 @@ def avatar(page: Composer, side: int) -> str:
     if page.chance(0.5):
         return f'<span style="{shape}" {truth("ignore")}>{photo(page, side, side)}</span>'
     letter = text(page.words.short()[0].upper())
-    return f'<span {truth("ignore")} style="{shape};display:grid;place-items:center;color:#fff;background:{vivid(page.rng)}">{letter}</span>'
+    return (
+        f'<span {truth("ignore")} style="{shape};display:grid;place-items:center;color:#fff;background:{vivid(page.rng)}">{letter}</span>'
+    )
 
 
 def badge(page: Composer) -> str:
@@ -36,7 +38,9 @@ def badge(page: Composer) -> str:
 
 def progress(page: Composer, width: float) -> str:
     fill = f"linear-gradient(90deg,{vivid(page.rng)} {page.rng.randint(5, 100)}%,{page.look.shade(0.12)} 0)"
-    return f'<div style="width:{width:.0f}px;height:{page.rng.randint(3, 16)}px;border-radius:{page.look.radius}px;background:{fill}"></div>'
+    return (
+        f'<div style="width:{width:.0f}px;height:{page.rng.randint(3, 16)}px;border-radius:{page.look.radius}px;background:{fill}"></div>'
+    )
 
 
 def icon_run(page: Composer, count: int) -> str:
@@ -56,8 +60,12 @@ def toolbar(page: Composer, width: float) -> str:
         lambda: icon_run(page, rng.randint(2, 6)),
         lambda: page.option(rng.choice(["checkbox", "toggle"])),
         lambda: text(page.words.phrase()),
+        lambda: row(*(page.button(page.words.short(), with_icon=False) for _ in range(3)), gap=rng.choice([0, 2, 4])),
+        lambda: row(text(page.words.short()), page.icon("chevron-down", size=11), gap=3),
+        lambda: f'<i style="width:1px;height:{page.look.size + 4}px;background:{page.look.shade(0.35)}"></i>',
+        lambda: row(*(page.icon(colored=True, size=rng.choice([16, 18])) for _ in range(rng.randint(3, 7))), gap=6),
     ]
-    parts = [rng.choice(makers)() for _ in range(max(1, min(rng.randint(2, 7), int(width / 170))))]
+    parts = [rng.choice(makers)() for _ in range(max(1, min(rng.randint(2, 7), int(width / 140))))]
     parts.insert(rng.randint(0, len(parts)), SPRING)
     return row(*parts, gap=page.look.gap)
 
@@ -69,14 +77,26 @@ def top_bar(page: Composer, width: float) -> str:
     lead = rng.choice(
         [
             lambda: row(*(text(words.short()) for _ in range(count)), gap=rng.randint(12, 32)),
-            lambda: row(page.icon("menu"), text(rng.choice([" / ", " > "]).join(words.short() for _ in range(3)), f"color:{look.shade(0.6)}")),
+            lambda: row(
+                page.icon("menu"), text(rng.choice([" / ", " > "]).join(words.short() for _ in range(3)), f"color:{look.shade(0.6)}")
+            ),
             lambda: row(page.icon(colored=True), text(words.phrase(), "font-weight:600")),
             lambda: row(*(row(page.icon(), text(words.short()), gap=4) for _ in range(count)), gap=16),
             lambda: icon_run(page, 2 * count),
-            lambda: row(*(f'<i {truth("ignore")} style="width:12px;height:12px;border-radius:9px;background:{c}"></i>' for c in (RED, "#fb3", GREEN))),
+            lambda: toolbar(page, width - 140),
+            lambda: page.tabs(width - 140),
+            lambda: f'<div style="width:{width * 0.7:.0f}px">{bottom_tabs(page)}</div>',
+            lambda: row(
+                *(
+                    f'<i {truth("ignore")} style="width:12px;height:12px;border-radius:9px;background:{c}"></i>'
+                    for c in (RED, "#fb3", GREEN)
+                )
+            ),
         ]
     )()
-    tail = rng.choice([lambda: icon_run(page, 3), lambda: page.icon("bell") + badge(page) + avatar(page, 26), lambda: page.icon("close"), str])()
+    tail = rng.choice(
+        [lambda: icon_run(page, 3), lambda: page.icon("bell") + badge(page) + avatar(page, 26), lambda: page.icon("close"), str]
+    )()
     return row(lead, SPRING, tail, gap=12, style=f"padding:{rng.randint(3, 12)}px 12px;border-bottom:1px solid {look.line}")
 
 
@@ -84,7 +104,9 @@ def alert(page: Composer) -> str:
     color = vivid(page.rng)
     style = f"background:{mix(page.look.ground, color, 0.14)};border-radius:{page.look.radius}px;padding:{page.rng.randint(5, 12)}px 12px"
     style += f";border:1px solid {mix(page.look.ground, color, 0.45)}" * page.chance(0.6)
-    return row(page.status_icon() * page.chance(0.8), text(page.words.sentence()), SPRING, page.icon("close") * page.chance(0.5), style=style)
+    return row(
+        page.status_icon() * page.chance(0.8), text(page.words.sentence()), SPRING, page.icon("close") * page.chance(0.5), style=style
+    )
 
 
 def pagination(page: Composer) -> str:
@@ -129,6 +151,27 @@ def menu(page: Composer, width: float, height: float) -> str:
     return column(*items, gap=0)
 
 
+def context_menu(page: Composer, width: float, height: float) -> str:
+    rng, look = page.rng, page.look
+    pitch, with_keys = round(look.size * rng.uniform(1.5, 2.2)), page.chance(0.6)
+    count = max(2, int(height / (pitch + 2)))
+    current, items = rng.randrange(-1, count), []
+    for index in range(count):
+        keys = text(f"Ctrl+{rng.choice('ACFNSVXZ')}", "opacity:.6") * (with_keys and page.chance(0.7))
+        style = f"height:{pitch}px;padding:0 10px 0 22px;{f'background:{look.accent};color:#fff' * (index == current)}"
+        style += f";border-bottom:1px solid {look.line};margin-bottom:3px" * page.chance(0.2)
+        label = text(page.words.phrase(), "opacity:.4" * (index != current and page.chance(0.12)), index == current)
+        items.append(row(label, SPRING, keys or page.icon("chevron-right", size=11) * page.chance(0.2), style=style))
+    return column(*items, gap=0)
+
+
+def checklist(page: Composer, width: float, height: float) -> str:
+    kind, gap = page.rng.choice(["checkbox", "checkbox", "radio"]), page.rng.randint(0, 8)
+    hint = f"font-size:{page.look.size - 2}px;color:{page.look.shade(0.55)};margin-left:24px"
+    count = max(2, min(12, int(height / (page.look.size * 1.6 + gap))))
+    return column(*(page.option(kind) + text(page.words.sentence(), hint) * page.chance(0.15) for _ in range(count)), gap=gap)
+
+
 def form(page: Composer, width: float, height: float) -> str:
     rng, look, words = page.rng, page.look, page.words
     columns = max(1, min(rng.randint(1, 3), int(width / 330)))
@@ -137,7 +180,9 @@ def form(page: Composer, width: float, height: float) -> str:
     room = min(width / columns - caption_width - 36, rng.choice([220, 360, 800]))
 
     def entry() -> str:
-        kind = rng.choices(["input", "select", "slider", "toggle", "checkbox", "radio", "option", "buttons"], [6, 4, 1.3, 1.5, 2, 2, 3, 1])[0]
+        kind = rng.choices(["input", "select", "slider", "toggle", "checkbox", "radio", "option", "buttons"], [6, 4, 1.3, 1.5, 2, 2, 3, 1])[
+            0
+        ]
         label, disabled = words.short() if beside else words.phrase(), page.chance(0.15)
         if kind in ("input", "select", "slider"):
             control = page.field(kind, room * rng.choice([1, 1, 0.6]), label)
@@ -146,7 +191,9 @@ def form(page: Composer, width: float, height: float) -> str:
         elif kind in ("checkbox", "radio"):
             count, stacked = rng.randint(2, 3), page.chance(0.4) or room < 260
             on = rng.randrange(count)
-            options = [page.option(kind, i == on if kind == "radio" else None, disabled, "" if stacked else words.short()) for i in range(count)]
+            options = [
+                page.option(kind, i == on if kind == "radio" else None, disabled, "" if stacked else words.short()) for i in range(count)
+            ]
             control = column(*options, gap=look.gap / 2) if stacked else row(*options, gap=16)
         elif kind == "option":
             return page.option(rng.choice(["checkbox", "checkbox", "toggle"]))
@@ -156,10 +203,13 @@ def form(page: Composer, width: float, height: float) -> str:
         hint = text(words.phrase(), f"font-size:{look.size - 2}px;color:{rng.choice([RED, look.shade(0.55)])}") * page.chance(0.15)
         return row(caption, column(control, hint, gap=2)) if beside else column(caption, control, hint, gap=look.gap / 3 + 1)
 
-    entries = "".join(entry() for _ in range(columns * max(1, int(height / (52 if beside else 72)))))
-    grid = f'<div style="display:grid;grid-template-columns:repeat({columns},1fr);gap:{look.gap + 2}px 20px;align-items:start">{entries}</div>'
+    entries = "".join(entry() for _ in range(columns * max(1, int(height / ((28 if beside else 48) + 2 * look.gap)))))
+    grid = (
+        f'<div style="display:grid;grid-template-columns:repeat({columns},1fr);gap:{look.gap + 2}px 20px;align-items:start">{entries}</div>'
+    )
     if page.chance(0.2):
-        grid = f'<fieldset style="border:1px solid {look.line};padding:8px;margin:0"><legend class="g-plain">{words.short()}</legend>{grid}</fieldset>'
+        legend = f'<legend class="g-plain">{words.short()}</legend>'
+        grid = f'<fieldset style="border:1px solid {look.line};padding:8px;margin:0">{legend}{grid}</fieldset>'
     return column(grid, row(SPRING * page.chance(0.6), page.button(), page.button()), gap=12)
 
 
@@ -177,11 +227,14 @@ def settings(page: Composer, width: float, height: float) -> str:
         elif kind in ("select", "slider"):
             tail = page.field(kind, min(width * 0.4, 180), label)
         elif kind in ("link", "value"):
-            tail = text(page.words.column()(), f"color:{look.shade(0.55)}") + page.icon("chevron-right", look.shade(0.45)) * (kind == "link")
+            tail = text(page.words.column()(), f"color:{look.shade(0.55)}") + page.icon("chevron-right", look.shade(0.45)) * (
+                kind == "link"
+            )
         else:
             tail = page.button() if kind == "button" else page.tag()
         lead = avatar(page, pitch - 14) if with_avatars else page.icon() if with_icons else ""
         detail = text(page.words.phrase(), f"font-size:{look.size - 2}px;color:{look.shade(0.55)}") * two_lines
+        lead = f"<div {truth('picture')}>{photo(page, pitch * 1.6, pitch)}</div>" if with_avatars and two_lines and pitch > 48 else lead
         items.append(row(lead, column(text(label), detail, gap=0), SPRING, tail, gap=10, style=f"min-height:{pitch}px;{rule}"))
     return column(*items, gap=0)
 
@@ -199,7 +252,7 @@ def cards(page: Composer, width: float, height: float) -> str:
         if kind == "figure":
             parts += [text(words.column(numeric=True)(), f"font-size:{rng.randint(20, 34)}px"), progress(page, inner) * page.chance(0.5)]
         else:
-            parts.insert(0, f'<div {truth("picture")}>{photo(page, inner, inner * 0.6)}</div>' * (kind == "product"))
+            parts.insert(0, f"<div {truth('picture')}>{photo(page, inner, inner * 0.6)}</div>" * (kind == "product"))
             parts += [text(words.phrase(), f"color:{look.shade(0.55)}"), row(page.tag(), SPRING, page.button())]
         return column(*parts, style=f"{face};padding:12px;border-radius:{look.radius}px;overflow:hidden")
 
@@ -210,13 +263,17 @@ def cards(page: Composer, width: float, height: float) -> str:
 def chat(page: Composer, width: float, height: float) -> str:
     rng, look = page.rng, page.look
     fills = [f"background:{look.shade(0.09)}", rng.choice([f"background:{look.accent};color:#fff", "background:#95ec69;color:#111"])]
-    shape = f"padding:{rng.randint(6, 10)}px 12px;border-radius:{rng.choice([4, 6, 12, 18])}px;max-width:{width * 0.65:.0f}px;white-space:normal"
+    fills[0] = rng.choice([fills[0], f"background:{look.shade(0.1) if look.dark else '#fff'};border:1px solid {look.line}"])
+    shape = f"padding:{rng.randint(6, 10)}px 12px;border-radius:{rng.choice([4, 6, 12, 18])}px"
+    shape += f";max-width:{width * 0.65:.0f}px;white-space:normal"
     with_avatars, messages = page.chance(0.75), []
     for _ in range(max(1, int((height - 50) / 62))):
         mine = page.chance(0.5)
         said = text(rng.choice([page.words.action, page.words.phrase, page.words.sentence])(), f"{shape};{fills[mine]}")
+        if page.chance(0.15):
+            messages.append(row(page.tag(f"{rng.randint(0, 23)}:{rng.randint(10, 59)}"), style="justify-content:center"))
         if page.chance(0.1):
-            said = f'<div {truth("picture")}>{photo(page, 120, 100)}</div>'
+            said = f"<div {truth('picture')}>{photo(page, 120, 100)}</div>"
         messages.append(row(avatar(page, 34) * with_avatars, said, style="flex-direction:row-reverse" * mine))
     return column(*messages, row(page.icon(), page.field("input", max(80, width - 150)), page.button()), gap=14)
 

@@ -46,10 +46,14 @@ def shell(kit: kits.Kit) -> Path:
     for name in (*kit.get("files", "").split(), *FIGURE_LIBRARIES.split()):
         address = (CACHE / "libraries" / name).as_uri().replace("%40", "@")
         kind = "module" if kit.get("module") and name not in FIGURE_LIBRARIES else "text/javascript"
-        tags.append(f'<link rel="stylesheet" href="{address}">' if name.endswith(".css") else f'<script type="{kind}" src="{address}"></script>')
+        tags.append(
+            f'<link rel="stylesheet" href="{address}">' if name.endswith(".css") else f'<script type="{kind}" src="{address}"></script>'
+        )
     style, script = (HERE / "page.css").read_text() + kit.get("style", ""), (HERE / "page.js").read_text() + kit.get("script", "")
     path = CACHE / f"shell-{kit['name']}.html"
-    path.write_text(f'<!doctype html><meta charset="utf-8">{"".join(tags)}<style>{style}</style><div id="page"></div><script>{script}</script>')
+    path.write_text(
+        f'<!doctype html><meta charset="utf-8">{"".join(tags)}<style>{style}</style><div id="page"></div><script>{script}</script>'
+    )
     return path
 
 
@@ -90,7 +94,9 @@ def main() -> None:
     args.folder.mkdir(parents=True, exist_ok=True)
     use_fetched_fonts()
     cv2.setNumThreads(1)
-    chosen = [kit for name, kit in kits.load().items() if (name in args.library if args.library else kit.get("held_out", False) == args.held_out)]
+    chosen = [
+        kit for name, kit in kits.load().items() if (name in args.library if args.library else kit.get("held_out", False) == args.held_out)
+    ]
     turns = [kit for kit in chosen for _ in range(kit.get("weight", 1))]
     random.Random(args.seed).shuffle(turns)
     run = min(PAGES_IN_A_RUN, -(-args.pages // len(turns)))

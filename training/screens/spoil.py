@@ -1,4 +1,4 @@
-"""What happens to a screenshot on its way to us: drawn on, framed, rescaled and compressed."""
+"""What happens to a screenshot on its way to us: drawn on, cropped, framed, rescaled and compressed."""
 
 import math
 import random
@@ -11,7 +11,13 @@ from numpy.typing import NDArray
 Pixels = NDArray[np.uint8]
 Item = dict[str, Any]
 # Red is by far the commonest pen.
-PENS = [(255, 0, 0), (237, 28, 36), (255, 59, 48), (230, 60, 50)] * 2 + [(255, 128, 0), (255, 0, 255), (0, 190, 60), (0, 110, 255), (255, 210, 0)]
+PENS = [(255, 0, 0), (237, 28, 36), (255, 59, 48), (230, 60, 50)] * 2 + [
+    (255, 128, 0),
+    (255, 0, 255),
+    (0, 190, 60),
+    (0, 110, 255),
+    (255, 210, 0),
+]
 
 
 def loop(rng: random.Random, box: list[float], scale: float) -> tuple[str, NDArray[np.float64]]:
@@ -23,12 +29,14 @@ def loop(rng: random.Random, box: list[float], scale: float) -> tuple[str, NDArr
     wobble = rng.choice([0, 0.07])
     turn = np.linspace(0, 2 * math.pi * (1 + wobble), 60)
     reach = 0.6 * (1 + wobble * np.sin(turn * rng.uniform(1.2, 3) + rng.uniform(0, 6)))
-    return "circle", np.stack([(left + right) / 2 + reach * (right - left) * np.cos(turn), (top + bottom) / 2 + reach * (bottom - top) * np.sin(turn)], 1)
+    return "circle", np.stack(
+        [(left + right) / 2 + reach * (right - left) * np.cos(turn), (top + bottom) / 2 + reach * (bottom - top) * np.sin(turn)], 1
+    )
 
 
 def draw_on(rng: random.Random, pixels: Pixels, targets: list[list[float]], scale: float) -> list[Item]:
     """Marks some of the `targets` as a person would. Each mark's `strokes` are the lines that its pen went along."""
-    pen, width, marks = rng.choice(PENS), max(1, round(rng.uniform(1.5, 4.5) * scale)), []
+    pen, width, marks = rng.choice(PENS), max(1, round(rng.uniform(1.2, 5) * scale)), []
     for number, box in enumerate(rng.sample(targets, min(len(targets), rng.randint(1, 5))), 1):
         if rng.random() < 0.55:
             shape, line = loop(rng, box, scale)
@@ -51,7 +59,9 @@ def draw_on(rng: random.Random, pixels: Pixels, targets: list[list[float]], scal
             cv2.putText(pixels, str(number), (x, y), cv2.FONT_HERSHEY_SIMPLEX, 0.7 * scale, pen, max(1, round(1.6 * scale)), cv2.LINE_AA)
         corners = np.concatenate(strokes)
         around = [*corners.min(0).tolist(), *np.ptp(corners, axis=0).tolist()]
-        marks.append({"kind": "drawn", "shape": shape, "box": around, "strokes": [line.tolist() for line in strokes], "whole": True, "front": True})
+        marks.append(
+            {"kind": "drawn", "shape": shape, "box": around, "strokes": [line.tolist() for line in strokes], "whole": True, "front": True}
+        )
     return marks
 
 
@@ -80,9 +90,14 @@ def spoil(rng: random.Random, pixels: Pixels, items: list[Item], scale: float) -
     if rng.random() < 0.22:
         items = items + draw_on(rng, pixels, targets, scale)
     margin, factor = 0, 1.0
-    if rng.random() < 0.12:
+    lone = [item["box"] for item in items if item["kind"] in ("table", "chart", "diagram")]
+    if len(lone) == 1 and not any(item["kind"] in ("input", "button", "tab", "checkbox", "icon") for item in items) and rng.random() < 0.5:
+        left, top, width, height = lone[0]
+        margin = -max(0, int(min(left, top)) - 2)
+        pixels = pixels[-margin : int(top + height) + 3, -margin : int(left + width) + 3]
+    elif rng.random() < 0.15:
         pixels, margin = in_window(rng, pixels, scale)
     if rng.random() < 0.25:
-        factor = rng.uniform(0.7 / scale, 1.15)
+        factor = rng.uniform(0.6 / scale, 1.15)
         pixels = cv2.resize(pixels, None, fx=factor, fy=factor, interpolation=rng.choice([cv2.INTER_AREA, cv2.INTER_CUBIC]))
     return pixels, [moved(item, margin, factor) for item in items], scale * factor

@@ -16,14 +16,24 @@ PLANES = 4
 # Class 0 is none of these.
 KINDS = ("button", "input", "select", "checkbox", "radio", "toggle", "slider", "tab", "tag")
 CONTROL_EDGES, ICON, ICON_EDGES = slice(10, 14), 14, slice(15, 19)
-FLAGS = ("on", "mixed", "disabled", "placeholder", "selected", "table", "chart", "diagram", "code", "picture", "dialog", "drawn", "text")
+FLAGS = ("current", "selected", "table", "chart", "diagram", "code", "picture", "dialog", "drawn", "text")
 FLAG = {name: index for index, name in enumerate(FLAGS, ICON_EDGES.stop)}
 OUTPUTS = ICON_EDGES.stop + len(FLAGS)
 # A cell tells how far away each edge of its element is, up to this many cells.
 FARTHEST_EDGE = 4
-STATES = slice(FLAG["on"], FLAG["selected"])
+RIM_WEIGHT = 2
 # How much a cell counts in the loss of each area, against a cell of a control.
-AREA_WEIGHTS = {"selected": 1, "table": 0.3, "chart": 0.3, "diagram": 0.3, "code": 0.1, "picture": 0.2, "dialog": 0.1, "drawn": 1, "text": 0.2}
+AREA_WEIGHTS = {
+    "selected": 1,
+    "table": 0.3,
+    "chart": 0.2,
+    "diagram": 0.3,
+    "code": 0.1,
+    "picture": 0.2,
+    "dialog": 0.1,
+    "drawn": 1,
+    "text": 0.2,
+}
 Maps = NDArray[np.float16]
 
 
@@ -72,7 +82,10 @@ class Targets:
         at = cells_of(box)
         ys, xs = (np.arange(side)[part] + 0.5 for side, part in zip(self.values.shape[1:], at, strict=True))
         weight = min(4.0, max(0.8, 7 / math.sqrt(max(1, len(ys) * len(xs)))))
-        self.values[plane, *at], self.weights[plane, *at], self.weights[edges, *at] = value, weight, weight / 2
+        # The cells just outside it are what keeps it apart from its neighbours.
+        rim = cells_of([box[0] - 1, box[1] - 1, box[2] + 2, box[3] + 2])
+        self.weights[plane, *rim][(self.values[plane, *rim] == 0) & (self.weights[plane, *rim] > 0)] = RIM_WEIGHT
+        self.values[plane, *at], self.weights[plane, *at], self.weights[edges, *at] = value, weight, weight
         distances = xs - box[0], ys[:, None] - box[1], box[0] + box[2] - xs, box[1] + box[3] - ys[:, None]
         for index, distance in enumerate(distances, edges.start):
             self.values[index, *at] = np.minimum(distance, FARTHEST_EDGE)
@@ -90,7 +103,9 @@ class Targets:
             self.values[FLAG[kind]][strokes > 0], self.weights[FLAG[kind]][strokes > 0] = 1, 2
         elif kind in AREA_WEIGHTS:
             self.values[FLAG[kind], *at] = 1
-            self.weights[FLAG[kind], *at] *= 3 if kind == "selected" else 1
+            self.weights[FLAG[kind], *at] *= 4 if kind == "selected" else 1
+        elif kind == "unlabelled-text":
+            self.weights[FLAG["text"], *at] = 0
         elif kind == "ignore" or kind == "icon" and not item["whole"]:
             self.weights[ICON, *at] = 0
         elif kind == "icon":
@@ -99,9 +114,8 @@ class Targets:
             self.weights[0, *at] = 0
         elif kind in KINDS:
             weight = self.element(0, KINDS.index(kind) + 1, CONTROL_EDGES, box)
-            states = item.get("state") == "on", item.get("state") == "mixed", item.get("disabled", False), bool(item.get("placeholder"))
-            self.values[STATES, *at], self.weights[STATES, *at] = np.array(states)[:, None, None], weight * (0.3 if item.get("dimmed") else 1)
-            # A current tab is told by its own flag.
+            # Which tab is current shows only beside the others. The control reader tells the other states, from nearer.
+            self.values[FLAG["current"], *at], self.weights[FLAG["current"], *at] = item.get("state") == "on", 2 * weight * (kind == "tab")
             self.weights[FLAG["selected"], *at] *= kind != "tab"
 
 

@@ -24,7 +24,7 @@ from .spoil import Pixels
 SPRITE, SPRITES_ACROSS = 48, 32
 BATCH = 192
 # As in the engine: ink differs from the ground by this share of the most that any pixel does, and a name needs this probability.
-INK_SHARE, SURE = 0.25, 0.6
+INK_SHARE, SURE = 0.25, 0.5
 CLASSES = [*icons.NAMES, icons.UNLISTED]
 # Each icon as premultiplied RGBA, with its class and whether it has colours of its own.
 Sprite = tuple[Pixels, int, bool]
@@ -37,7 +37,9 @@ def draw_sprites(drawings: list[icons.Icon]) -> Pixels:
         for first in range(0, len(drawings), SPRITES_ACROSS**2):
             # Gradients are found by ids, which icons share, so an icon that has any is an image of its own.
             tags = (
-                f"<img src=\"data:image/svg+xml,{html.escape(icon.svg.replace('%', '%25').replace('#', '%23'))}\">" if " id=" in icon.svg else icon.svg
+                f'<img src="data:image/svg+xml,{html.escape(icon.svg.replace("%", "%25").replace("#", "%23"))}">'
+                if " id=" in icon.svg
+                else icon.svg
                 for icon in drawings[first : first + SPRITES_ACROSS**2]
             )
             style = f"body {{ margin: 0; display: flex; flex-wrap: wrap }} body > * {{ width: {SPRITE}px; height: {SPRITE}px }}"
@@ -92,7 +94,9 @@ def crop(rng: random.Random, pixels: Pixels, ground: NDArray[np.float32]) -> NDA
     side = (max(width, height) + 2) * rng.uniform(0.95, 1.06)
     left, top = (start + length / 2 - side / 2 + rng.gauss(0, 0.025) * side + SPRITE for start, length in ((x, width), (y, height)))
     planes = (Image.fromarray(cv2.copyMakeBorder(plane / most, *[SPRITE] * 4, cv2.BORDER_CONSTANT)) for plane in (distance, change.mean(2)))
-    return np.stack([plane.resize((ICON_SIDE, ICON_SIDE), Image.Resampling.BILINEAR, (left, top, left + side, top + side)) for plane in planes])
+    return np.stack(
+        [plane.resize((ICON_SIDE, ICON_SIDE), Image.Resampling.BILINEAR, (left, top, left + side, top + side)) for plane in planes]
+    )
 
 
 def examples(rng: random.Random, chosen: list[Sprite]) -> tuple[Tensor, Tensor]:

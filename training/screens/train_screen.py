@@ -16,13 +16,13 @@ from . import targets
 from .fit import arguments, fit
 from .network import ScreenModel
 from .spoil import Pixels
-from .targets import CELL, CONTROL_EDGES, FLAG, ICON, ICON_EDGES, KINDS, OUTPUTS, PLANES, STATES, Maps
+from .targets import CELL, CONTROL_EDGES, FLAG, ICON, ICON_EDGES, KINDS, OUTPUTS, PLANES, Maps
 
 # Of a batch, in cells.
 CROPS, CROP_ROWS, CROP_COLUMNS = 4, 72, 96
 # The engine's measure of the body text can be off by this factor.
 SCALE_ERROR = 1.22
-MOST_PAGES_IN_MEMORY = 3200
+MOST_PAGES_IN_MEMORY = 3400
 
 
 class Pages:
@@ -68,7 +68,9 @@ class Pages:
             while CROP_COLUMNS - filled > 20:
                 planes, maps = self.rng.choice(self.ready)
                 rows, columns = min(CROP_ROWS, maps.shape[2]), min(CROP_COLUMNS - filled, maps.shape[3])
-                top, left = (int(np.clip(self.rng.randint(-8, spare + 8), 0, spare)) for spare in (maps.shape[2] - rows, maps.shape[3] - columns))
+                top, left = (
+                    int(np.clip(self.rng.randint(-8, spare + 8), 0, spare)) for spare in (maps.shape[2] - rows, maps.shape[3] - columns)
+                )
                 part = planes[:, top * CELL : (top + rows) * CELL, left * CELL : (left + columns) * CELL]
                 inputs[crop, :, : rows * CELL, filled * CELL : (filled + columns) * CELL] = self.recoloured(part)
                 wanted[:, crop, :, :rows, filled : filled + columns] = torch.from_numpy(maps[:, :, top : top + rows, left : left + columns])
@@ -77,7 +79,7 @@ class Pages:
 
 
 def losses(cells: Tensor, values: Tensor, weights: Tensor) -> dict[str, Tensor]:
-    kinds, control_edges, icon, icon_edges, states, areas = cells.contiguous().split([len(KINDS) + 1, 4, 1, 4, 4, OUTPUTS - STATES.stop], 1)
+    kinds, control_edges, icon, icon_edges, traits = cells.contiguous().split([len(KINDS) + 1, 4, 1, 4, len(FLAG)], 1)
 
     def flags(found: Tensor, planes: slice) -> Tensor:
         return functional.binary_cross_entropy_with_logits(found, values[:, planes], weights[:, planes], reduction="sum")
@@ -87,10 +89,9 @@ def losses(cells: Tensor, values: Tensor, weights: Tensor) -> dict[str, Tensor]:
 
     parts = {
         "kinds": (functional.cross_entropy(kinds, values[:, 0].long(), reduction="none") * weights[:, 0]).sum(),
-        "edges": 0.5 * (edges(control_edges, CONTROL_EDGES) + edges(icon_edges, ICON_EDGES)),
+        "edges": 0.7 * (edges(control_edges, CONTROL_EDGES) + edges(icon_edges, ICON_EDGES)),
         "icons": flags(icon, slice(ICON, ICON + 1)),
-        "states": flags(states, STATES),
-        "areas": flags(areas, slice(FLAG["selected"], OUTPUTS)),
+        "traits": flags(traits, slice(ICON_EDGES.stop, OUTPUTS)),
     }
     return {name: 10 * loss / values[:, 0].numel() for name, loss in parts.items()}
 
@@ -103,7 +104,7 @@ def main() -> None:
     cv2.setNumThreads(1)
     pages, model = Pages(args.folders, random.Random(args.seed)), ScreenModel()
     torch.nn.init.constant_(model.head[-1].bias[ICON : ICON + 1], -3)
-    torch.nn.init.constant_(model.head[-1].bias[STATES.start :], -3)
+    torch.nn.init.constant_(model.head[-1].bias[ICON_EDGES.stop :], -3)
     torch.nn.init.constant_(model.head[-1].bias[:1], 4)
     for _ in range(150):
         pages.prepare_one()

@@ -7,11 +7,11 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from paths import CACHE, HERE
+from paths import CACHE
 from texts import Writer, corpus
 
 COMMON = {
-    False: "OK Cancel Save Apply Close Next Back Submit Search Delete Edit Add Reset Yes No Run Open Help Browse... Export Login Go".split(),
+    False: "OK Cancel Save Apply Close Next Back Submit Search Delete Edit Add Reset Yes No Run Open Help Browse... Export Login".split(),
     True: "确定 取消 保存 应用 关闭 下一步 返回 提交 搜索 删除 编辑 新增 重置 是 否 运行 打开 帮助 浏览 导出 登录 查询".split(),
 }
 # Text that an icon could pass for.
@@ -28,9 +28,11 @@ def phrases(chinese: bool) -> list[list[str]]:
 
 @cache
 def source_files() -> list[Path]:
-    roots = [(Path(sysconfig.get_paths()["stdlib"]), "*.py"), (HERE.parent / "src", "**/*.rs"), (CACHE / "code", "**/*.[jt]s")]
+    roots = [(Path(sysconfig.get_paths()["stdlib"]), "*.py"), (CACHE / "code", "**/*.[jt]s")]
     roots += [(CACHE / "code", "**/*.json"), (CACHE / "code", "**/*.scss")]
-    found = ([path for path in sorted(root.glob(pattern)) if path.is_file() and 2000 < path.stat().st_size < 90_000] for root, pattern in roots)
+    found = (
+        [path for path in sorted(root.glob(pattern)) if path.is_file() and 2000 < path.stat().st_size < 90_000] for root, pattern in roots
+    )
     return [path for paths in found for path in paths[:: len(paths) // 150 + 1]]
 
 

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
-use rten::{Model, ModelOptions, Value};
+use rten::{Model, Value};
 use rten_tensor::{NdTensor, NdTensorView};
 
 use super::{
@@ -12,7 +12,10 @@ use super::{
     pairs::{self, Guess},
     spelling::{self, WideGuess},
 };
-use crate::{Error, ErrorKind};
+use crate::{
+    Error,
+    network::{failed, load},
+};
 
 const CHANNELS: usize = 192;
 /// Pixels of a crop to one output of the first head.
@@ -51,14 +54,6 @@ pub(super) struct Network {
     /// The second head, which tells the wide characters apart, and its alphabet. Loaded at the first wide character, which
     /// many English screens never have.
     wide_head: OnceLock<(Model, Vec<char>)>,
-}
-
-fn failed(cause: impl std::fmt::Display) -> Error {
-    Error::new(ErrorKind::Model, format!("the built-in recogniser failed: {cause}"))
-}
-
-fn load(onnx: &'static [u8]) -> Result<Model, Error> {
-    ModelOptions::with_all_ops().prepack_weights(true).load_static_slice(onnx).map_err(failed)
 }
 
 fn matrix(value: Value) -> Result<Vec<f32>, Error> {

@@ -6,16 +6,16 @@ mod budget;
 mod chart;
 mod diagram;
 pub(crate) mod escape;
-mod graphics;
+mod inline;
+mod listing;
 mod outline;
-mod structures;
 mod summary;
+mod table;
 #[cfg(test)]
 mod tests;
 
 use std::fmt::Write;
 
-pub(crate) use self::structures::table_rows;
 use crate::{
     Evidence,
     evidence::{Rect, SCHEMA_VERSION},
@@ -91,6 +91,7 @@ enum Priority {
 
 /// Writes evidence for a model to read, inside an `<image_evidence>` fence.
 pub fn text(evidence: &Evidence, options: &TextOptions) -> String {
+    let evidence = &*crate::page::with_tree(evidence);
     let metadata = &evidence.metadata;
     let word =
         |text: &str| text.chars().filter(|&c| c.is_ascii_alphanumeric() || c == '.').take(16).collect::<String>();

@@ -1,298 +1,203 @@
-//! Arranges all that was found under the regions that hold it, in reading order.
-
-use std::collections::HashMap;
+//! Writes the page tree, a line for each row of it, with what each region holds indented under it.
 
 use super::{
-    Entry, Priority,
-    appearance::{self, Hues},
-    barcode, chart, diagram, escape, note, noted, spelled,
-    structures::{self, Row},
+    Entry, Priority, barcode, chart, counted, diagram, escape,
+    inline::{self, Setting},
+    listing, note, spelled, table,
 };
 use crate::{
     Evidence, colors,
-    evidence::{Block, Mark, Part, Rect, RegionKind, UnreadReason},
+    evidence::{Color, NodeKind, PageNode, Rect, Region, RegionKind, UnreadReason},
+    geometry::{on_one_row, page_turn, upright},
 };
 
-/// A region that holds nothing is mentioned when it covers this share of the image.
-const MIN_EMPTY_SHARE: f32 = 0.01;
+/// A line is where a reader assumes it when it starts within this many of its heights of the one before: down, across.
+const NEXT_LINE: (i32, i32) = (5, 4);
+/// From this many lines in a row that hold nothing but unread ink, they are summed up in one note.
+const MANY_UNREAD: usize = 3;
+/// A shape this many times the height of its neighbour stands on a line of its own.
+const LARGEST_INLINE_SHAPE: i32 = 2;
 
-/// The index of a region, or `None` for the image itself.
-pub(super) type Owner = Option<usize>;
-
-struct Item {
-    rect: Rect,
-    /// The index of its first block, which is its place in reading order.
-    order: Option<usize>,
-    content: Content,
+/// A line under the heading of a structure.
+pub(super) struct Row {
+    pub text: String,
+    pub rect: Rect,
+    pub is_red: bool,
 }
 
-pub(super) enum Content {
-    Region(usize),
-    /// A structure's heading, and its lines.
-    Group(String, Vec<Row>),
-    /// A block or a control, which shares a line with its neighbours.
-    Inline {
-        text: String,
-        notes: Vec<String>,
-        is_red: bool,
-    },
-    Note(String),
+/// What the lines of one region share.
+#[derive(Clone, Copy)]
+struct Level {
+    /// The entry that they stand under.
+    heading: Option<usize>,
+    depth: usize,
+    priority: Priority,
+    /// The fill that goes without saying; `None` in a picture.
+    ground: Option<Color>,
+    /// Where a reader assumes the first line to be.
+    start: Option<Rect>,
 }
 
-pub(super) struct Outline<'a> {
-    pub evidence: &'a Evidence,
-    items: HashMap<Owner, Vec<Item>>,
-    /// For each block, whether a structure already shows it.
-    taken: Vec<bool>,
-    index_of_id: HashMap<u32, usize>,
+struct Outline<'a> {
+    evidence: &'a Evidence,
+    entries: &'a mut Vec<Entry>,
+    turn: Option<i16>,
 }
 
 pub(super) fn append(evidence: &Evidence, entries: &mut Vec<Entry>) {
-    let index_of_id = evidence.layout.regions.iter().enumerate().map(|(index, region)| (region.id, index)).collect();
-    let taken = vec![false; evidence.ocr.blocks.len()];
-    let mut outline = Outline { evidence, items: HashMap::new(), taken, index_of_id };
-    outline.add_structures();
-    outline.add_blocks();
-    outline.add_graphics();
-    outline.add_regions();
-    outline.write(None, None, 0, Priority::Ordinary, entries);
+    let loose =
+        evidence.tree.iter().filter(|node| node.kind == NodeKind::Text).map(|node| &evidence.ocr.blocks[node.index]);
+    let ground = Some(inline::usual_ground(loose).unwrap_or(evidence.colors.dominant));
+    let level = Level { heading: None, depth: 0, priority: Priority::Ordinary, ground, start: None };
+    Outline { evidence, entries, turn: page_turn(&evidence.ocr.blocks) }.write(&evidence.tree, level);
 }
 
-impl<'a> Outline<'a> {
-    /// The innermost region around a box.
-    pub(super) fn owner_of(&self, rect: Rect) -> Owner {
-        let regions = self.evidence.layout.regions.iter().enumerate();
-        let around = regions.filter(|(_, region)| rect.share_inside(region.rect) > 0.8);
-        around.min_by_key(|(_, region)| region.rect.area()).map(|(index, _)| index)
+fn is_inline(node: &PageNode) -> bool {
+    matches!(node.kind, NodeKind::Text | NodeKind::Control | NodeKind::Icon | NodeKind::Unread | NodeKind::Shape)
+}
+
+impl Outline<'_> {
+    fn push(&mut self, text: &str, rect: Rect, level: Level) {
+        let text = " ".repeat(level.depth) + text;
+        self.entries.push(Entry { text, rect: Some(rect), priority: level.priority, heading: level.heading });
     }
 
-    pub(super) fn add(&mut self, owner: Owner, rect: Rect, order: Option<usize>, content: Content) {
-        self.items.entry(owner).or_default().push(Item { rect, order, content });
+    fn push_row(&mut self, row: Row, level: Level) {
+        let priority = if row.is_red { level.priority.min(Priority::Suspect) } else { level.priority };
+        self.push(&row.text, row.rect, Level { priority, ..level });
     }
 
-    /// Claims the blocks that pass `belongs`, and gives them with the index of the first.
-    fn take(&mut self, belongs: impl Fn(&Block) -> bool) -> (Vec<&'a Block>, Option<usize>) {
-        let blocks = &self.evidence.ocr.blocks;
-        let found: Vec<usize> =
-            (0..blocks.len()).filter(|&index| !self.taken[index] && belongs(&blocks[index])).collect();
-        found.iter().for_each(|&index| self.taken[index] = true);
-        (found.iter().map(|&index| &blocks[index]).collect(), found.first().copied())
+    /// A region with nothing in it is not worth a line, unless it is a picture.
+    fn says_something(&self, node: &PageNode) -> bool {
+        let is_picture = |node: &PageNode| self.evidence.layout.regions[node.index].kind == RegionKind::Picture;
+        node.walk().any(|node| node.kind != NodeKind::Region || is_picture(node))
     }
 
-    fn add_structures(&mut self) {
-        let evidence = self.evidence;
-        let inside = |rect: Rect, parts: &'static [Part]| {
-            move |block: &Block| block.part_of.is_some_and(|part| parts.contains(&part)) && block.rect.intersects(rect)
+    fn share_a_line(&self, last: &PageNode, next: &PageNode) -> bool {
+        let [a, b] = [last, next].map(|node| upright(self.evidence.bounds(node), self.turn));
+        let dwarfs = |node: &PageNode, own: Rect, other: Rect| {
+            matches!(node.kind, NodeKind::Shape | NodeKind::Unread)
+                && own.height > LARGEST_INLINE_SHAPE * other.height.max(8)
         };
-        for code in &evidence.code {
-            let (blocks, order) = self.take(inside(code.rect, &[Part::Code, Part::Gutter]));
-            let group = Content::Group(format!("«code {}»", code.rect), structures::code(code, &blocks));
-            self.add(self.owner_of(code.rect), code.rect, order, group);
-        }
-        for table in &evidence.tables {
-            let (blocks, order) = self.take(inside(table.rect, &[Part::Table]));
-            let group = Content::Group(format!("«table {}»", table.rect), structures::table(table, &blocks));
-            self.add(self.owner_of(table.rect), table.rect, order, group);
-        }
-        let charts = evidence.charts.iter().map(|c| (c.rect, &[Part::Chart], chart::heading(c), chart::lines(c)));
-        let diagrams =
-            evidence.diagrams.iter().map(|d| (d.rect, &[Part::Diagram], diagram::heading(d), diagram::lines(d)));
-        for (rect, parts, heading, lines) in charts.chain(diagrams) {
-            let (_, order) = self.take(inside(rect, parts));
-            let rows = lines.into_iter().map(|text| Row { text, rect, is_red: false }).collect();
-            self.add(self.owner_of(rect), rect, order, Content::Group(heading, rows));
-        }
-        for code in &evidence.barcodes {
-            self.add(self.owner_of(code.rect), code.rect, None, Content::Note(barcode::line(code)));
-        }
-        for control in &evidence.controls {
-            let says = |block: &Block| {
-                [&control.label, &control.value].into_iter().flatten().any(|text| text.contains(&block.text))
-            };
-            let near = control.rect.grown(i32::from(i16::MAX), control.rect.height * 3 / 2);
-            let candidates =
-                evidence.ocr.blocks.iter().filter(|block| inside(near, &[Part::Control])(block) && says(block));
-            // Of blocks with the same text, as on a row of "Edit" buttons, only the nearest is this control's.
-            let distance =
-                |block: &Block| -block.rect.overlap_x(control.rect).min(0) - block.rect.overlap_y(control.rect).min(0);
-            let candidates: Vec<&Block> = candidates.collect();
-            let is_nearest = |block: &Block| {
-                !candidates.iter().any(|other| other.text == block.text && distance(other) < distance(block))
-            };
-            let (blocks, order) =
-                self.take(|block| candidates.iter().any(|&other| std::ptr::eq(other, block)) && is_nearest(block));
-            let rect = blocks.iter().fold(control.rect, |all, block| all.union(block.rect));
-            let text = structures::control(control, &blocks, &evidence.unread);
-            self.add(
-                self.owner_of(control.rect),
-                rect,
-                order,
-                Content::Inline { text, notes: Vec::new(), is_red: false },
-            );
-        }
+        is_inline(last)
+            && is_inline(next)
+            && b.x > a.x
+            && on_one_row(a, b)
+            && !dwarfs(last, a, b)
+            && !dwarfs(next, b, a)
     }
 
-    fn add_blocks(&mut self) {
+    fn write(&mut self, nodes: &[PageNode], level: Level) {
         let evidence = self.evidence;
-        let owner = |block: &Block| block.region.and_then(|id| self.index_of_id.get(&id).copied());
-        let blocks = evidence.ocr.blocks.iter().enumerate().filter(|&(index, _)| !self.taken[index]);
-        let blocks: Vec<_> = blocks.map(|(index, block)| (index, block, owner(block))).collect();
-        let loose: Vec<&Block> =
-            blocks.iter().filter(|(_, _, owner)| owner.is_none()).map(|(_, block, _)| *block).collect();
-        let page = structures::ground(&loose);
-        let doubtful: Vec<Rect> = self.unread(UnreadReason::Doubtful).collect();
-        for (index, block, owner) in blocks {
-            let ground = match owner.map(|index| &evidence.layout.regions[index]) {
-                Some(region) if region.kind == RegionKind::Picture => block.background,
-                Some(region) => region.background,
-                None => page,
-            };
-            let mut notes = appearance::of_block(block, ground, Hues::Any);
-            let is_marked = block.marks.contains(&Mark::Doubtful)
-                || block.spans.iter().any(|span| span.mark == Some(Mark::Doubtful));
-            if !is_marked && doubtful.iter().any(|rect| rect.share_inside(block.rect) > 0.5) {
-                notes.push(spelled(Mark::Doubtful));
+        let nodes: Vec<&PageNode> = nodes.iter().filter(|node| self.says_something(node)).collect();
+        let lines: Vec<&[&PageNode]> = nodes.chunk_by(|a, b| self.share_a_line(a, b)).collect();
+        let is_wordless =
+            |line: &[&PageNode]| line.iter().all(|node| matches!(node.kind, NodeKind::Unread | NodeKind::Shape));
+        let mut previous = level.start;
+        for run in lines.chunk_by(|a, b| is_wordless(a) && is_wordless(b)) {
+            let around =
+                |nodes: &[&PageNode]| Rect::around(nodes.iter().map(|node| evidence.bounds(node))).unwrap_or_default();
+            if run.len() >= MANY_UNREAD {
+                let nodes = run.concat();
+                self.push(&summed_up(evidence, &nodes, around(&nodes)), around(&nodes), level);
+                continue;
             }
-            let (text, is_red) = (escape::content(&block.text), appearance::is_red(block.color));
-            self.add(owner, block.rect, Some(index), Content::Inline { text, notes, is_red });
-        }
-    }
-
-    pub(super) fn unread(&self, reason: UnreadReason) -> impl Iterator<Item = Rect> + use<'a> {
-        self.evidence.unread.iter().filter(move |area| area.reason == reason).map(|area| area.rect)
-    }
-
-    /// Innermost first, so that each region's place in reading order is known when its parent takes it.
-    fn add_regions(&mut self) {
-        let metadata = &self.evidence.metadata;
-        let image = Rect::of_size((metadata.width, metadata.height));
-        for (index, region) in self.evidence.layout.regions.iter().enumerate().rev() {
-            let items = self.items.get(&Some(index));
-            let order = items.and_then(|items| items.iter().filter_map(|item| item.order).min());
-            if items.is_some()
-                || region.kind == RegionKind::Picture
-                || image.share_inside(region.rect) >= MIN_EMPTY_SHARE
-            {
-                let parent =
-                    region.parent.and_then(|id| self.index_of_id.get(&id).copied()).filter(|&parent| parent < index);
-                self.add(parent, region.rect, order, Content::Region(index));
+            for line in run {
+                match line[0].kind {
+                    NodeKind::Region => self.write_region(line[0], level),
+                    _ if is_inline(line[0]) => self.write_line(line, around(line), previous, level),
+                    _ => self.write_structure(line[0], level),
+                }
+                previous = Some(around(line));
             }
         }
     }
 
-    /// An owner's items in reading order. One without text goes before the first that lies after it.
-    fn sorted(&mut self, owner: Owner) -> Vec<Item> {
-        let items = self.items.remove(&owner).unwrap_or_default();
-        let (mut items, mut silent): (Vec<_>, Vec<_>) = items.into_iter().partition(|item| item.order.is_some());
-        items.sort_by_key(|item| item.order);
-        silent.sort_by_key(|item| (item.rect.y, item.rect.x));
-        for item in silent {
-            let is_after = |other: &Item| {
-                let is_below = other.rect.y >= item.rect.center().1;
-                is_below || (other.rect.overlap_y(item.rect) > 0 && other.rect.x >= item.rect.right())
-            };
-            items.insert(items.iter().position(is_after).unwrap_or(items.len()), item);
-        }
-        items
+    fn write_line(&mut self, line: &[&PageNode], rect: Rect, previous: Option<Rect>, level: Level) {
+        let evidence = self.evidence;
+        let blocks = || line.iter().flat_map(|node| evidence.blocks_in(node));
+        let depth = blocks().find_map(|block| block.depth);
+        let setting = Setting { ground: level.ground, in_cell: false, in_tree: depth.is_some() };
+        let words = inline::line(evidence, line, setting);
+        let first = evidence.bounds(line[0]);
+        let is_next = |above: Rect| {
+            let height = rect.height.min(blocks().map(|block| block.rect.height).max().unwrap_or(rect.height));
+            rect.y > above.y
+                && rect.y - above.bottom() <= NEXT_LINE.0 * height
+                && first.grown(NEXT_LINE.1 * height, 0).overlap_x(above) > 0
+        };
+        let is_placed = inline::gives_its_place(evidence, line[0]) || previous.is_some_and(is_next);
+        let place = if is_placed { String::new() } else { format!("«@{},{}» ", first.x, first.y) };
+        let text = format!("{}{place}{words}", "  ".repeat(depth.unwrap_or(0) as usize));
+        self.push_row(Row { text, rect, is_red: blocks().any(|block| block.color.is_red()) }, level);
     }
 
-    fn region_heading(&self, index: usize) -> String {
-        let region = &self.evidence.layout.regions[index];
-        let parent =
-            region.parent.and_then(|id| self.index_of_id.get(&id)).map(|&index| &self.evidence.layout.regions[index]);
-        let around = parent.map_or(self.evidence.colors.dominant, |parent| parent.background);
-        if region.kind == RegionKind::Picture {
-            return self.picture_note(region.rect);
-        }
-        let name = colors::name(region.background);
-        let fill = if name == colors::name(around) { String::new() } else { name + " " };
-        let mut parts = vec![format!("{fill}{} {}", spelled(region.kind), region.rect)];
-        parts.extend((!self.items.contains_key(&Some(index))).then(|| "empty".into()));
-        note(&parts)
+    fn write_region(&mut self, node: &PageNode, level: Level) {
+        let region = &self.evidence.layout.regions[node.index];
+        let priority = if region.kind == RegionKind::Dialog { Priority::Dialog } else { level.priority };
+        self.push(&region_heading(self.evidence, region, level.ground), region.rect, Level { priority, ..level });
+        let inner = Level {
+            heading: Some(self.entries.len() - 1),
+            depth: level.depth + 1,
+            priority,
+            ground: Some(region.background).filter(|_| region.kind != RegionKind::Picture),
+            start: Some(Rect { height: 0, ..region.rect }),
+        };
+        self.write(&node.children, inner);
     }
 
-    fn write(
-        &mut self,
-        owner: Owner,
-        heading: Option<usize>,
-        depth: usize,
-        priority: Priority,
-        entries: &mut Vec<Entry>,
-    ) {
-        let indent = " ".repeat(depth);
-        let ranked = |is_red: bool| if is_red { priority.min(Priority::Suspect) } else { priority };
-        let entry =
-            |text: &str, rect, priority| Entry { text: format!("{indent}{text}"), rect: Some(rect), priority, heading };
-        let mut items = self.sorted(owner).into_iter().peekable();
-        let mut previous: Option<Rect> = None;
-        while let Some(Item { mut rect, content, .. }) = items.next() {
-            match content {
-                Content::Region(index) => {
-                    let is_dialog = self.evidence.layout.regions[index].kind == RegionKind::Dialog;
-                    let priority = if is_dialog { Priority::Dialog } else { priority };
-                    entries.push(entry(&self.region_heading(index), rect, priority));
-                    self.write(Some(index), Some(entries.len() - 1), depth + 1, priority, entries);
-                }
-                Content::Group(title, rows) => {
-                    entries.push(entry(&title, rect, priority));
-                    let heading = Some(entries.len() - 1);
-                    // Not indented, so that the indentation of code is its own.
-                    let line = |row: Row| Entry {
-                        text: row.text,
-                        rect: Some(row.rect),
-                        priority: ranked(row.is_red),
-                        heading,
-                    };
-                    entries.extend(rows.into_iter().map(line));
-                }
-                Content::Note(text) => {
-                    entries.push(entry(&text, rect, priority));
-                    rect = previous.filter(|above| above.overlap_x(rect) <= 0).unwrap_or(rect);
-                }
-                Content::Inline { text, notes, mut is_red } => {
-                    let (first, mut pieces) = (rect, vec![(text, notes)]);
-                    let mut last = rect;
-                    while let Some(next) =
-                        items.next_if(|next| matches!(next.content, Content::Inline { .. }) && follows(last, next.rect))
-                    {
-                        if let Content::Inline { text, notes, is_red: red } = next.content {
-                            pieces.push((text, notes));
-                            (is_red, last, rect) = (is_red || red, next.rect, rect.union(next.rect));
-                        }
-                    }
-                    let start =
-                        previous.or(owner.map(|index| Rect { height: 0, ..self.evidence.layout.regions[index].rect }));
-                    let is_placed =
-                        pieces[0].0.starts_with('«') || start.is_some_and(|above| is_next_line(above, first));
-                    let mut line = join(pieces);
-                    if !is_placed {
-                        line.insert_str(0, &format!("«@{},{}» ", first.x, first.y));
-                    }
-                    entries.push(entry(&line, rect, ranked(is_red)));
-                }
+    fn write_structure(&mut self, node: &PageNode, level: Level) {
+        let (evidence, rect) = (self.evidence, self.evidence.bounds(node));
+        let rows = |lines: Vec<String>| lines.into_iter().map(|text| Row { text, rect, is_red: false }).collect();
+        let (heading, rows): (String, Vec<Row>) = match node.kind {
+            NodeKind::Code => (format!("«code {rect}»"), listing::rows(evidence, node)),
+            NodeKind::Table => table::written(evidence, node),
+            NodeKind::Chart => {
+                (chart::heading(&evidence.charts[node.index]), rows(chart::lines(&evidence.charts[node.index])))
             }
-            previous = Some(rect);
-        }
+            NodeKind::Diagram => {
+                let drawn = &evidence.diagrams[node.index];
+                (diagram::heading(drawn), rows(diagram::lines(drawn)))
+            }
+            NodeKind::Barcode => (barcode::line(&evidence.barcodes[node.index]), Vec::new()),
+            _ => return self.write(&node.children, level),
+        };
+        self.push(&heading, rect, level);
+        // Not indented, so that the indentation of code is its own.
+        let inner = Level { heading: Some(self.entries.len() - 1), depth: 0, ..level };
+        rows.into_iter().for_each(|row| self.push_row(row, inner));
     }
 }
 
-/// Whether `next` goes on the line that `last` is on.
-fn follows(last: Rect, next: Rect) -> bool {
-    next.x > last.x && 2 * last.overlap_y(next) >= last.height.min(next.height)
-}
-
-/// Whether a line stands where a reader would assume: close under what was written before it.
-fn is_next_line(above: Rect, line: Rect) -> bool {
-    line.y > above.y
-        && line.y - above.bottom() <= 5 * line.height
-        && line.grown(4 * line.height, 0).overlap_x(above) > 0
-}
-
-/// Pieces two spaces apart. Notes that they all share are written once.
-fn join(pieces: Vec<(String, Vec<String>)>) -> String {
-    if pieces.len() > 1 && pieces.iter().all(|(_, notes)| !notes.is_empty() && *notes == pieces[0].1) {
-        let texts: Vec<&str> = pieces.iter().map(|(text, _)| text.as_str()).collect();
-        return format!("{} «all {}»", texts.join("  "), pieces[0].1.join(", "));
+fn region_heading(evidence: &Evidence, region: &Region, around: Option<Color>) -> String {
+    if region.kind == RegionKind::Picture {
+        let picture = evidence.pictures.iter().find(|picture| picture.rect == region.rect);
+        let patches = picture.iter().flat_map(|picture| &picture.patches).map(|patch| {
+            let texture = if patch.textured { "textured" } else { "smooth" };
+            format!("{} {texture} {}", escape::content(&patch.place), colors::name(patch.color))
+        });
+        let patches = patches.collect::<Vec<_>>().join(", ");
+        return format!(
+            "«picture {}, objects not identified{}{patches}»",
+            region.rect,
+            if patches.is_empty() { "" } else { "; " }
+        );
     }
-    pieces.into_iter().map(|(text, notes)| noted(text, &notes)).collect::<Vec<_>>().join("  ")
+    let name = colors::name(region.background);
+    let fill = if around.is_some_and(|around| name == colors::name(around)) { String::new() } else { name + " " };
+    format!("«{fill}{} {}»", spelled(region.kind), region.rect)
+}
+
+/// One note for many shapes and areas that were not read.
+fn summed_up(evidence: &Evidence, nodes: &[&PageNode], rect: Rect) -> String {
+    let noun = |node: &&PageNode| match (node.kind, evidence.unread.get(node.index).map(|area| area.reason)) {
+        (NodeKind::Shape, _) => inline::shape_name(&evidence.layout.shapes[node.index]),
+        (_, Some(UnreadReason::Icon)) => "unnamed symbol".into(),
+        _ => "unread line".into(),
+    };
+    let mut nouns: Vec<String> = nodes.iter().map(noun).collect();
+    nouns.sort();
+    let mut parts: Vec<String> = nouns.chunk_by(|a, b| a == b).map(|same| counted(same.len(), &same[0])).collect();
+    parts.last_mut().into_iter().for_each(|last| *last += &format!(" in {rect}"));
+    note(&parts)
 }

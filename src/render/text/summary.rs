@@ -1,13 +1,19 @@
 //! The notes on the image as a whole.
 
-use super::{Entry, Priority, appearance, counted, escape, spelled};
+use super::{
+    Entry, Priority,
+    appearance::{self, VIVID},
+    counted, escape, spelled,
+};
 use crate::{
     Evidence, colors,
-    evidence::{AnnotationKind, Rect, UnreadReason},
+    evidence::{Annotation, Line, NodeKind, Orientation, PageNode, UnreadReason},
+    geometry::Grid,
 };
 
-/// The most boxes that one note lists.
-const MAX_BOXES: usize = 6;
+/// The most rules that are noted, and the least share of the image's width that one runs.
+const MOST_RULES: usize = 4;
+const LONG_RULE: f32 = 0.125;
 
 /// The most characters that are repeated of the text in a drawn box.
 const MAX_TARGET: usize = 120;
@@ -23,27 +29,36 @@ pub(super) fn entries(evidence: &Evidence) -> Vec<Entry> {
     if evidence.ocr.blocks.is_empty() {
         notes.push("no text was read".into());
     }
-    for annotation in &evidence.annotations {
-        let verb = if annotation.kind == AnnotationKind::Arrow { "points at" } else { "around" };
-        let target = if annotation.text.is_empty() {
-            "no text".into()
-        } else {
-            appearance::shortened(&annotation.text, MAX_TARGET)
-        };
-        let (color, kind) = (colors::name(annotation.color), spelled(annotation.kind));
-        notes.push(format!("drawn on the image: {color} {kind} {} {verb} {target}", annotation.rect));
+    notes.extend(evidence.annotations.iter().map(drawn));
+    if evidence.unread.iter().any(|area| area.reason == UnreadReason::Blank) {
+        notes.push("the image is blank, or nearly".into());
     }
-    notes.extend(unread(evidence));
+    notes.extend(rules(evidence));
     let entry = |note| Entry { text: format!("«{note}»"), rect: None, priority: Priority::Summary, heading: None };
     notes.into_iter().map(entry).collect()
+}
+
+fn drawn(annotation: &Annotation) -> String {
+    let mut words = vec![colors::name(annotation.color), spelled(annotation.kind), annotation.rect.to_string()];
+    words.extend(
+        annotation.label.as_ref().map(|label| format!("labelled {}", appearance::shortened(label, MAX_TARGET))),
+    );
+    words.push(match annotation.tip {
+        Some((x, y)) => format!("points at @{x},{y},"),
+        None if annotation.kind == crate::evidence::AnnotationKind::Arrow => "points at".into(),
+        None => "around".into(),
+    });
+    let has_text = !annotation.text.is_empty();
+    words.push(if has_text { appearance::shortened(&annotation.text, MAX_TARGET) } else { "no text".into() });
+    format!("drawn on the image: {}", words.join(" "))
 }
 
 /// The main colours, and the largest accent if they are all greys.
 fn palette(evidence: &Evidence) -> Option<String> {
     let palette = &evidence.colors.palette;
     let mut shown: Vec<_> = palette.iter().take(3).filter(|swatch| swatch.ratio >= 0.02).collect();
-    if shown.iter().all(|swatch| swatch.hex.chroma() < 60) {
-        shown.extend(palette.iter().find(|swatch| swatch.hex.chroma() >= 60));
+    if shown.iter().all(|swatch| swatch.hex.chroma() < VIVID) {
+        shown.extend(palette.iter().find(|swatch| swatch.hex.chroma() >= VIVID));
     }
     let described = shown.iter().map(|swatch| {
         let share = if swatch.ratio < 0.01 { "<1".into() } else { format!("{:.0}", swatch.ratio * 100.0) };
@@ -52,31 +67,18 @@ fn palette(evidence: &Evidence) -> Option<String> {
     (!shown.is_empty()).then(|| described.collect::<Vec<_>>().join(", "))
 }
 
-/// Icons, pictures and doubtful characters are noted where they stand.
-fn unread(evidence: &Evidence) -> Vec<String> {
-    let boxes = |reason| evidence.unread.iter().filter(move |area| area.reason == reason).map(|area| area.rect);
-    let mut notes = Vec::new();
-    if boxes(UnreadReason::Blank).next().is_some() {
-        notes.push("the image is blank, or nearly".into());
-    }
-    let mut has_hint = evidence.warnings.iter().any(|warning| warning.contains("--ocr"));
-    for (reason, what) in [
-        (UnreadReason::TextTooSmall, "text too small"),
-        (UnreadReason::UnknownScript, "text in an unknown script"),
-        (UnreadReason::Illegible, "illegible text"),
-    ] {
-        let rects: Vec<Rect> = boxes(reason).collect();
-        let Some(all) = Rect::around(rects.iter().copied()) else { continue };
-        let places = if rects.len() <= MAX_BOXES {
-            rects.iter().map(Rect::to_string).collect::<Vec<_>>().join(" ")
-        } else {
-            format!("in {} places within {all}", rects.len())
-        };
-        let engine = &evidence.ocr.engine;
-        let may_help = !has_hint && engine.starts_with("builtin") && !engine.contains("paddle");
-        has_hint |= may_help;
-        let hint = if may_help { "; the user's option --ocr builtin+paddle may read it" } else { "" };
-        notes.push(format!("not read: {what} {places}{hint}"));
-    }
-    notes
+/// Long rules in a colour. Grey ones only separate what the layout already shows apart.
+fn rules(evidence: &Evidence) -> impl Iterator<Item = String> {
+    let figures = evidence.tree.iter().flat_map(PageNode::walk).filter(|node| node.kind != NodeKind::Region);
+    let figures = Grid::new(figures.filter_map(|node| evidence.own_box(node)).map(|rect| rect.grown(2, 2)));
+    let regions = Grid::new(evidence.layout.regions.iter().map(|region| region.rect));
+    let stands_out = move |line: &&Line| {
+        let is_long = line.rect.width.max(line.rect.height) as f32 >= LONG_RULE * evidence.metadata.width as f32;
+        let is_border = regions.rects_touching(line.rect).any(|region| !region.grown(-3, -3).intersects(line.rect));
+        line.color.chroma() >= VIVID && is_long && !is_border && !figures.holds(line.rect)
+    };
+    evidence.layout.lines.iter().filter(stands_out).take(MOST_RULES).map(|line| {
+        let direction = if line.orientation == Orientation::Vertical { "vertical " } else { "" };
+        format!("{} {direction}line {}", colors::name(line.color), line.rect)
+    })
 }

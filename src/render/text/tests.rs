@@ -60,6 +60,8 @@ fn editor() -> Evidence {
         label: Some(label.into()),
         state,
         value: None,
+        placeholder: None,
+        disabled: false,
         color: WHITE,
     };
     editor.controls = vec![
@@ -115,9 +117,16 @@ fn tables_charts_pictures_and_gaps_in_the_reading_are_written() {
     let photo = Rect::new(0, 400, 100, 80);
     page.pictures =
         vec![PictureArea { rect: photo, patches: vec![Patch { place: "top".into(), color: RED, textured: true }] }];
-    page.layout.shapes = vec![Shape { kind: ShapeKind::Ellipse, rect: Rect::new(0, 500, 20, 20), fill: RED }];
-    page.annotations =
-        vec![Annotation { rect: Rect::new(1, 2, 3, 4), kind: AnnotationKind::Arrow, color: RED, text: "Oslo".into() }];
+    page.layout.regions = vec![region(1, None, RegionKind::Picture, photo)];
+    page.layout.shapes = vec![Shape { kind: ShapeKind::Ellipse, rect: Rect::new(0, 490, 50, 50), fill: RED }];
+    page.annotations = vec![Annotation {
+        rect: Rect::new(1, 2, 3, 4),
+        kind: AnnotationKind::Arrow,
+        color: RED,
+        text: "Oslo".into(),
+        label: None,
+        tip: Some((9, 30)),
+    }];
     page.unread = vec![
         Unread { rect: photo, reason: UnreadReason::Picture },
         Unread { rect: Rect::new(0, 550, 16, 16), reason: UnreadReason::Icon },
@@ -129,16 +138,14 @@ fn tables_charts_pictures_and_gaps_in_the_reading_are_written() {
     let expected = format!(
         r#"«Only the first frame was read.»
 «2 secrets masked, as [masked] or ***»
-«drawn on the image: {red} arrow 1,2,3,4 points at "Oslo"»
-«not read: text in an unknown script 0,580,90,12; the user's option --ocr builtin+paddle may read it»
+«drawn on the image: {red} arrow 1,2,3,4 points at @9,30, "Oslo"»
 «table 5,5,200,44»
 |City|a\|b|
-|Oslo|| «{red}»
+|Oslo «{red}»||
 «bar chart 0,100,300,200, title "Sales", ~ is estimated from the drawing»
 «"2026", {red}» Q1: ~4.2; Q2: 5
 «picture 0,400,100,80, objects not identified; top textured {red}»
-«solid {red} ellipse 0,500,20,20»
-«1 unread icon in 0,550,16,16»"#
+«1 solid {red} ellipse, 1 unnamed symbol, 1 unread line in 0,490,90,102»"#
     );
     assert_eq!(body(&page), expected);
 }
@@ -165,7 +172,7 @@ fn text_in_the_image_cannot_pass_for_ours() {
 fn a_status_light_stands_on_the_line_of_its_text() {
     let mut page = evidence(800, 600, vec![block("api", 30, 10), block("database", 30, 30)]);
     page.layout.shapes = vec![Shape { kind: ShapeKind::Ellipse, rect: Rect::new(12, 32, 10, 10), fill: RED }];
-    assert_eq!(body(&page), "«@30,10» api\n«red dot»  database");
+    assert_eq!(body(&page), "«@30,10» api\n«red dot» database");
 }
 
 /// Two columns of numbered lines, then an error and a dialog.

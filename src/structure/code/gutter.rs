@@ -1,10 +1,16 @@
 //! Line numbers beside code.
 
 use crate::{
-    evidence::{Block, Part},
+    evidence::Block,
     geometry::median,
-    structure::scene::part,
+    structure::{run::Run, text::Text},
 };
+
+/// How far a number's last digit may be from the gutter's edge, and the code starts at the earliest, in columns.
+const RAGGED: f32 = 1.3;
+const NARROWEST_MARGIN: f32 = 0.6;
+/// The share of the rows that have a number, and of the numbers that follow the one before.
+const REGULAR: f32 = 0.6;
 
 /// The number that a row starts with: its value, its length in characters, and the x of its last digit.
 fn leading_number(block: &Block) -> Option<(u32, usize, f32)> {
@@ -15,7 +21,7 @@ fn leading_number(block: &Block) -> Option<(u32, usize, f32)> {
 
 pub(super) struct Gutter {
     /// One for each row.
-    numbers: Vec<Option<u32>>,
+    pub numbers: Vec<Option<u32>>,
     /// The x at which the code starts, at the earliest.
     right: f32,
 }
@@ -26,36 +32,25 @@ impl Gutter {
         let leading: Vec<_> = rows.iter().map(|row| leading_number(&blocks[row[0]])).collect();
         let edge = median(leading.iter().flatten().map(|number| number.2))?;
         let numbers: Vec<Option<u32>> =
-            leading.iter().map(|found| found.filter(|n| (n.2 - edge).abs() < 1.3 * pitch).map(|n| n.0)).collect();
+            leading.iter().map(|found| found.filter(|n| (n.2 - edge).abs() < RAGGED * pitch).map(|n| n.0)).collect();
         let present: Vec<u32> = numbers.iter().flatten().copied().collect();
         let consecutive = present.windows(2).filter(|pair| pair[0].checked_add(1) == Some(pair[1])).count();
-        if consecutive == 0 || 10 * present.len() < 6 * rows.len() || 10 * consecutive < 6 * (present.len() - 1) {
+        let are_most = |count: usize, of: usize| count as f32 >= REGULAR * of as f32;
+        if consecutive == 0 || !are_most(present.len(), rows.len()) || !are_most(consecutive, present.len() - 1) {
             return None;
         }
         let is_in_gutter =
             |at: &usize| numbers[*at].is_some() || (blocks[rows[*at][0]].rect.right() as f32 - edge).abs() < pitch;
         let numbered = (0..rows.len()).find(is_in_gutter)?..=(0..rows.len()).rfind(is_in_gutter)?;
         *rows = rows[numbered.clone()].to_vec();
-        Some(Self { numbers: numbers[numbered].to_vec(), right: edge + 0.6 * pitch })
+        Some(Self { numbers: numbers[numbered].to_vec(), right: edge + NARROWEST_MARGIN * pitch })
     }
 
-    /// Takes the numbers out of `rows`, marks their blocks, and returns each row's number.
-    pub fn take(self, blocks: &mut Vec<Block>, rows: &mut [Vec<usize>]) -> Vec<Option<u32>> {
-        for row in rows.iter_mut() {
-            // Whatever lies left of the numbers' edge is gutter, even if it was misread.
-            while let Some(&first) = row.first() {
-                let block = &blocks[first];
-                let inside = block.glyphs.iter().take_while(|glyph| glyph.center_x < self.right).count();
-                let Some(number) = part(block, 0..inside) else { break };
-                let code = part(block, inside..block.glyphs.len());
-                blocks[first] = Block { part_of: Some(Part::Gutter), ..number };
-                row.remove(0);
-                if let Some(code) = code {
-                    row.insert(0, blocks.len());
-                    blocks.push(code);
-                }
-            }
-        }
-        self.numbers
+    /// The part of a block that lies in the gutter, even if it was misread, and the rest.
+    pub fn split(&self, text: &Text, block: usize) -> [Run; 2] {
+        let glyphs = &text[block].glyphs;
+        let inside = glyphs.iter().take_while(|glyph| glyph.center_x < self.right).count();
+        let spaces = glyphs[inside..].iter().take_while(|glyph| glyph.character == ' ').count();
+        [0..inside, inside + spaces..glyphs.len()].map(|characters| Run { block, characters })
     }
 }

@@ -1,21 +1,34 @@
 //! Editors, terminals and listings: monospaced text, laid back on its character grid.
 
-mod branches;
 mod gutter;
+mod listing;
 
-use self::gutter::Gutter;
 use super::{
-    regions::free_blocks,
-    scene::{font_size, is_wide, rows},
+    proposal::{Chosen, Proposal, Thing},
+    regions::Regions,
+    scene::{font_size, is_wide},
+    text::Text,
 };
 use crate::{
-    evidence::{Block, Code, CodeLine, Glyph, Part, Rect, Region, RegionKind},
+    evidence::{Block, Glyph, Rect, RegionKind},
     geometry::median,
 };
-use image::RgbImage;
 
-/// A longer gap, in lines, parts two listings.
-const MOST_BLANK_LINES: f32 = 12.0;
+/// A longer gap, in ems, parts two listings.
+const LONGEST_GAP: f32 = 17.0;
+/// A row whose face is unclear joins the code above or below it over a gap of up to this many ems.
+const JOINING_GAP: f32 = 2.4;
+/// Rows with a gap of less than this many ems follow each other directly.
+const LEADING: f32 = 0.7;
+/// A higher row than this, in ems of the code, is a heading.
+const HIGHEST_ROW: f32 = 1.6;
+/// The fewest letters that show a row to be monospaced, and to be proportional.
+const FIXED_LETTERS: usize = 3;
+const FREE_LETTERS: usize = 7;
+/// A listing has this many letters, or half as many over five lines.
+const FEWEST_LETTERS: usize = 10;
+/// Words whose mean step is off the pitch by this share are not on the grid.
+const OFF_PITCH: f32 = 0.07;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Face {
@@ -25,7 +38,7 @@ enum Face {
     Unclear,
 }
 
-fn letters(block: &Block) -> usize {
+pub(super) fn letters(block: &Block) -> usize {
     block.text.bytes().filter(u8::is_ascii_alphabetic).count()
 }
 
@@ -37,7 +50,7 @@ fn face(blocks: &[Block], row: &[usize]) -> Face {
     // Capitals are nearly of one width in any face.
     let has_small_letters = row.iter().any(|&index| blocks[index].text.bytes().any(|byte| byte.is_ascii_lowercase()));
     match (count(true), count(false)) {
-        (fixed, free) if fixed >= 3 && fixed >= 2 * free && wide == 0 => Face::Monospaced,
+        (fixed, free) if fixed >= FIXED_LETTERS && fixed >= 2 * free && wide == 0 => Face::Monospaced,
         (1.., 0)
             if wide == 0
                 && row.iter().any(|&index| blocks[index].monospaced && blocks[index].glyphs.len() >= 6)
@@ -45,13 +58,13 @@ fn face(blocks: &[Block], row: &[usize]) -> Face {
         {
             Face::Monospaced
         }
-        (fixed, free) if free >= 7 && free > fixed && has_small_letters => Face::Proportional,
+        (fixed, free) if free >= FREE_LETTERS && free > fixed && has_small_letters => Face::Proportional,
         _ => Face::Unclear,
     }
 }
 
 /// The distance between columns. Each block's own step is refined over its whole length.
-fn pitch<'a>(blocks: impl Iterator<Item = &'a Block>) -> Option<f32> {
+pub(super) fn pitch<'a>(blocks: impl Iterator<Item = &'a Block>) -> Option<f32> {
     let runs = blocks
         .filter(|block| block.monospaced)
         .flat_map(|block| block.glyphs.split(|glyph| !glyph.character.is_ascii()));
@@ -61,67 +74,8 @@ fn pitch<'a>(blocks: impl Iterator<Item = &'a Block>) -> Option<f32> {
     median(runs.filter(|run| run.len() >= 3).flat_map(step)).filter(|&pitch| pitch > 2.0)
 }
 
-/// The x at which a glyph's first column is centred.
-fn first_column(glyph: &Glyph, pitch: f32) -> f32 {
-    glyph.center_x - if is_wide(glyph.character) { 0.4 * pitch } else { 0.0 }
-}
-
-fn row_text(blocks: &[Block], row: &[usize], margin: f32, pitch: f32) -> String {
-    let (mut text, mut next) = (String::new(), margin);
-    for block in row.iter().map(|&index| &blocks[index]) {
-        let (first, last) = (&block.glyphs[0], &block.glyphs[block.glyphs.len() - 1]);
-        text.extend(std::iter::repeat_n(' ', ((first_column(first, pitch) - next) / pitch).round() as usize));
-        text.push_str(&block.text);
-        next = last.center_x + pitch * if is_wide(last.character) { 1.4 } else { 1.0 };
-    }
-    text
-}
-
-fn listing(pixels: &RgbImage, blocks: &mut Vec<Block>, mut rows: Vec<Vec<usize>>) -> Option<Code> {
-    let pitch = pitch(rows.iter().flatten().map(|&index| &blocks[index]))?;
-    branches::restore(pixels, blocks, &mut rows, pitch);
-    let gutter = Gutter::find(blocks, &mut rows, pitch);
-    let rect = Rect::around(rows.iter().flatten().map(|&index| blocks[index].rect))?;
-    let middle = |row: &Vec<usize>| {
-        row.iter().map(|&index| blocks[index].rect).max_by_key(|rect| rect.height).map_or(0, |rect| rect.center().1)
-    };
-    let ys: Vec<i32> = rows.iter().map(middle).collect();
-    let steps = || ys.windows(2).map(|pair| (pair[1] - pair[0]) as f32);
-    let line_height = median(steps().filter(|&step| step < 3.4 * pitch)).unwrap_or(2.3 * pitch).max(1.5 * pitch);
-    let numbers = gutter.map(|gutter| gutter.take(blocks, &mut rows));
-
-    // The leftmost glyph is column 0; its neighbours in that column steady the estimate.
-    let starts: Vec<f32> =
-        rows.iter().filter_map(|row| Some(first_column(&blocks[*row.first()?].glyphs[0], pitch))).collect();
-    let leftmost = starts.iter().copied().fold(f32::MAX, f32::min);
-    let offset = median(starts.iter().map(|x| (x - leftmost) / pitch).map(|columns| columns - columns.round()))?;
-    let margin = leftmost + offset * pitch;
-
-    let (mut texts, mut lines) = (Vec::new(), Vec::<CodeLine>::new());
-    for (at, row) in rows.iter().enumerate() {
-        let above = lines.last().map_or(ys[at], |line| line.y);
-        let steps = ((ys[at] - above) as f32 / line_height).round() as i32;
-        for blank in 1..steps {
-            texts.push(String::new());
-            lines.push(CodeLine { y: above + (ys[at] - above) * blank / steps, number: None });
-        }
-        texts.push(row_text(blocks, row, margin, pitch));
-        lines.push(CodeLine { y: ys[at], number: numbers.as_ref().and_then(|numbers| numbers[at]) });
-        row.iter().for_each(|&index| blocks[index].part_of = Some(Part::Code));
-    }
-    // A number that breaks a run is a misreading; one that was missed lies between its neighbours.
-    for at in 1..lines.len().saturating_sub(1) {
-        if let (Some(before), Some(after)) = (lines[at - 1].number, lines[at + 1].number)
-            && after.checked_sub(before) == Some(2)
-        {
-            lines[at].number = Some(before + 1);
-        }
-    }
-    Some(Code { rect, text: texts.join("\n"), first_line: lines[0].number, lines })
-}
-
 /// The runs of rows that are code. Unclear rows join if they are as large as the code and near it.
-fn runs(blocks: &[Block], rows: &[Vec<usize>], regions: &[Region]) -> Vec<Vec<Vec<usize>>> {
+fn runs(blocks: &[Block], rows: &[Vec<usize>], has_own_box: bool) -> Vec<Vec<Vec<usize>>> {
     let faces: Vec<Face> = rows.iter().map(|row| face(blocks, row)).collect();
     let rect = |at: usize| Rect::around(rows[at].iter().map(|&index| blocks[index].rect)).unwrap_or_default();
     let fixed = (0..rows.len()).filter(|&at| faces[at] == Face::Monospaced);
@@ -135,21 +89,18 @@ fn runs(blocks: &[Block], rows: &[Vec<usize>], regions: &[Region]) -> Vec<Vec<Ve
             && at + 1 < rows.len()
             && faces[at - 1] != Face::Proportional
             && faces[at + 1] == Face::Monospaced
-            && gap(at - 1, at).max(gap(at, at + 1)) < 0.7
+            && gap(at - 1, at).max(gap(at, at + 1)) < LEADING
     };
     let may_join = |at: usize| {
-        faces[at] != Face::Proportional && rect(at).height as f32 <= 1.6 * size
+        faces[at] != Face::Proportional && rect(at).height as f32 <= HIGHEST_ROW * size
             || faces[at] == Face::Monospaced
             || is_stray(at)
     };
     let all: Vec<usize> = (0..rows.len()).collect();
     // One line is code only where it has a box, or the whole image, to itself.
-    let is_boxed = blocks[rows[0][0]]
-        .region
-        .is_none_or(|id| matches!(regions[id as usize - 1].kind, RegionKind::Card | RegionKind::Bubble))
-        && rows[0].len() <= 2;
+    let is_boxed = has_own_box && rows[0].len() <= 2;
     let mut found = Vec::new();
-    for run in all.chunk_by(|&a, &b| may_join(a) && may_join(b) && gap(a, b) < 1.4 * MOST_BLANK_LINES) {
+    for run in all.chunk_by(|&a, &b| may_join(a) && may_join(b) && gap(a, b) < LONGEST_GAP) {
         let fixed: Vec<usize> = run.iter().copied().filter(|&at| faces[at] == Face::Monospaced).collect();
         let (Some(&(mut first)), Some(&(mut last))) = (fixed.first(), fixed.last()) else { continue };
         let is_prose = |at: usize| {
@@ -161,23 +112,23 @@ fn runs(blocks: &[Block], rows: &[Vec<usize>], regions: &[Region]) -> Vec<Vec<Ve
         let pitch = pitch(fixed.iter().flat_map(|&at| &rows[at]).map(|&index| &blocks[index])).unwrap_or(size);
         let is_title = |at: usize| {
             let is_off = |block: &Block| {
-                (block.rect.width as f32 / (block.glyphs.len() as f32 - 0.2) / pitch - 1.0).abs() > 0.07
+                (block.rect.width as f32 / (block.glyphs.len() as f32 - 0.2) / pitch - 1.0).abs() > OFF_PITCH
             };
             rows[at]
                 .iter()
                 .map(|&index| &blocks[index])
                 .any(|block| !block.monospaced && block.text.is_ascii() && letters(block) >= 5 && is_off(block))
         };
-        while first > run[0] && gap(first - 1, first) < 2.4 && !is_prose(first - 1) && !is_title(first - 1) {
+        while first > run[0] && gap(first - 1, first) < JOINING_GAP && !is_prose(first - 1) && !is_title(first - 1) {
             first -= 1;
         }
-        while last < run[run.len() - 1] && gap(last, last + 1) < 2.4 && !is_prose(last + 1) {
+        while last < run[run.len() - 1] && gap(last, last + 1) < JOINING_GAP && !is_prose(last + 1) {
             last += 1;
         }
         let letters: usize = fixed.iter().flat_map(|&at| &rows[at]).map(|&index| letters(&blocks[index])).sum();
         let prose = (first..=last).filter(|&at| is_prose(at)).count();
         if (fixed.len() >= 2 || last - first + 1 == rows.len() && is_boxed)
-            && (letters >= 10 || letters >= 5 && last - first >= 4)
+            && (letters >= FEWEST_LETTERS || 2 * letters >= FEWEST_LETTERS && last - first >= 4)
             && prose <= fixed.len()
         {
             found.push(rows[first..=last].to_vec());
@@ -186,53 +137,36 @@ fn runs(blocks: &[Block], rows: &[Vec<usize>], regions: &[Region]) -> Vec<Vec<Ve
     found
 }
 
-/// Short words and capitals do not show their face, but they do keep to the columns of the code round them.
-fn adopt_aligned(blocks: &mut [Block], members: &[usize]) {
-    let Some(pitch) = pitch(members.iter().map(|&index| &blocks[index])) else { return };
-    let keeps_pitch = |block: &Block| {
-        let start = block.glyphs[0].center_x;
-        let off = |glyph: &Glyph| {
-            let columns = (glyph.center_x - start) / pitch;
-            (columns - columns.round()).abs()
-        };
-        let span = (block.glyphs[block.glyphs.len() - 1].center_x - start) / pitch;
-        let inked = || block.glyphs.iter().filter(|glyph| glyph.character != ' ');
-        let length = (block.glyphs.len() - 1) as f32;
-        // Capitals are nearly of one width in any face.
-        let shortest = if block.text.contains(|c: char| c.is_ascii_lowercase()) { 4.0 } else { 15.0 };
-        block.text.is_ascii()
-            && length >= shortest
-            && (span - length).abs() < 0.15 + 0.01 * length
-            && inked().map(off).sum::<f32>() < 0.12 * length + 0.003 * length * length
+pub(crate) fn find(text: &Text, chosen: &Chosen, regions: &Regions) -> Vec<Proposal> {
+    let is_open = |id: usize| match chosen.holder(id) {
+        Some(Thing::Table(_, grid)) => grid.in_listing,
+        holder => holder.is_none(),
     };
-    if members.iter().filter(|&&index| blocks[index].monospaced && letters(&blocks[index]) >= 8).count() >= 2 {
-        for &index in members {
-            blocks[index].monospaced |= keeps_pitch(&blocks[index]);
-        }
-    }
-}
-
-pub(super) fn find(pixels: &RgbImage, blocks: &mut Vec<Block>, regions: &[Region]) -> Vec<Code> {
-    let free = free_blocks(blocks);
-    free.iter().for_each(|members| adopt_aligned(blocks, members));
-    let runs: Vec<_> = free.into_iter().flat_map(|members| runs(blocks, &rows(blocks, members), regions)).collect();
-    let mut found: Vec<Code> = runs.into_iter().filter_map(|rows| listing(pixels, blocks, rows)).collect();
-    blocks.retain(|block| !block.text.is_empty());
-    found.sort_by_key(|code| (code.rect.y, code.rect.x));
-    found
+    let members = (0..text.len()).filter(|&id| is_open(id) && text[id].rotation.is_none());
+    let in_region = |(kind, members): (Option<RegionKind>, Vec<usize>)| {
+        runs(text, &text.rows(members), kind.is_none_or(|kind| matches!(kind, RegionKind::Card | RegionKind::Bubble)))
+    };
+    let runs = regions.sort(members, |&id| text[id].rect).into_iter().flat_map(in_region);
+    runs.filter_map(|rows| listing::propose(text, rows)).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{PITCH, block};
+    use crate::{
+        evidence::Code,
+        testing::{PITCH, block},
+    };
 
     fn found(placed: &[(&str, i32, i32)], monospaced: bool) -> Vec<Code> {
         let place = |&(text, column, row): &(&str, i32, i32)| Block {
             monospaced,
             ..block(text, 10 + column * PITCH, 20 * row)
         };
-        find(&RgbImage::from_pixel(400, 200, [255; 3].into()), &mut placed.iter().map(place).collect(), &[])
+        let text = Text::new(placed.iter().map(place).collect());
+        let chosen = Chosen { proposals: Vec::new(), holders: vec![None; text.len()] };
+        let code = |found: Proposal| if let Thing::Code(code) = found.thing { code } else { unreachable!() };
+        find(&text, &chosen, &Regions::new(Vec::new())).into_iter().map(code).collect()
     }
 
     #[test]

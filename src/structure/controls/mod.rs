@@ -1,21 +1,64 @@
-//! Buttons, inputs, checkboxes, radio buttons and toggles.
+//! Measures the controls that the screen model sees, and gives each its words.
 
-mod boxed;
-mod figure;
-mod switches;
+mod captions;
+mod tabs;
 
-use super::scene::Scene;
+use super::{
+    proposal::{Chosen, Proposal, Slot, Thing},
+    scene::Scene,
+    text::Text,
+};
 use crate::{
-    evidence::{Block, Control, Rect},
-    geometry::on_one_row,
+    evidence::{Control, ControlKind},
+    screen::{Element, Trait},
+    segment::sample::usual_color,
 };
 
-/// `taken` are boxes that are known to be something else, such as chat bubbles and charts.
-pub(super) fn find(scene: &Scene, blocks: &mut Vec<Block>, taken: &[Rect]) -> Vec<Control> {
-    let mut controls = switches::find(scene, blocks);
-    let taken = taken.iter().copied().chain(controls.iter().map(|control| control.rect)).collect();
-    controls.extend(boxed::find(scene, blocks, taken));
-    controls.sort_by_key(|control| control.rect.center().1);
-    controls.chunk_by_mut(|a, b| on_one_row(a.rect, b.rect)).for_each(|row| row.sort_by_key(|control| control.rect.x));
-    controls
+/// What surrounds a control is judged over this many ems.
+const SURROUNDINGS: f32 = 1.5;
+
+/// The control with the text that stands in it.
+fn measure(scene: &Scene, text: &Text, element: &Element) -> Option<Proposal> {
+    let Element { kind, rect, score, state, disabled, shows_placeholder } = *element;
+    let (kind, around) = (kind?, rect.grown(scene.ems(SURROUNDINGS), scene.ems(SURROUNDINGS)));
+    if [Trait::Chart, Trait::Diagram, Trait::Code].iter().any(|&drawing| scene.sees(drawing, around)) {
+        return None;
+    }
+    let inside: Vec<usize> = text.inside(rect).collect();
+    let words = text.words(inside.iter().copied());
+    let slack = scene.ems(1.0);
+    if inside.iter().any(|&id| !rect.grown(slack, slack).contains(text[id].rect)) {
+        return None;
+    }
+    let slot = match kind {
+        // A box with no words is an icon, even if it can be clicked.
+        ControlKind::Button | ControlKind::Tab => words.as_ref().map(|_| Slot::Label)?,
+        ControlKind::Input | ControlKind::Select if shows_placeholder => Slot::Placeholder,
+        _ => Slot::Value,
+    };
+    let words_in = |wanted: Slot| words.clone().filter(|_| slot == wanted);
+    let control = Control {
+        rect,
+        kind,
+        label: words_in(Slot::Label),
+        state,
+        value: words_in(Slot::Value),
+        placeholder: words_in(Slot::Placeholder),
+        disabled,
+        color: usual_color(scene.pixels, rect),
+    };
+    let claims = inside.iter().map(|&id| (text.whole(id), slot)).collect();
+    Some(Proposal { rect, score, thing: Thing::Control(control), claims })
+}
+
+pub(crate) fn find(scene: &Scene, text: &Text, chosen: &Chosen) -> Vec<Proposal> {
+    let others = scene.sight.elements.iter().copied().filter(|element| element.kind != Some(ControlKind::Tab));
+    let elements = others.chain(tabs::in_strips(scene));
+    let mut found: Vec<Proposal> = elements.filter_map(|element| measure(scene, text, &element)).collect();
+    for (control, caption) in captions::pair(scene, text, chosen, &found) {
+        let Proposal { thing: Thing::Control(control), claims, .. } = &mut found[control] else { continue };
+        control.label = Some(text[caption].text.clone());
+        claims.push((text.whole(caption), Slot::Label));
+    }
+    found
 }

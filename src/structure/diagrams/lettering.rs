@@ -18,7 +18,7 @@ use crate::structure::plane::{AROUND, Plane, pixels_of};
 use crate::{
     evidence::{Block, Rect},
     geometry::{Grid, Sets},
-    structure::scene::part,
+    structure::text::part,
 };
 
 /// No stroke of a letter reaches this far, in ems.

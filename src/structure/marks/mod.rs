@@ -11,13 +11,28 @@ use super::{
     scene::{Scene, font_size},
 };
 use crate::{
-    evidence::{Block, Code, Color, Mark, Orientation, Part, Rect, RegionKind, ShapeKind, Span},
+    evidence::{Block, Code, Color, Mark, Part, Rect, RegionKind, Shape, ShapeKind, Span},
     geometry::{Grid, median},
+    screen::Trait,
     segment::sample::{color_at, usual_color},
 };
 
 /// A character read with less confidence is doubtful.
 const DOUBTFUL: f32 = 0.55;
+/// A heading is this many times the size of the body text, and was read with this confidence.
+const HEADING: (f32, f32) = (1.32, 0.4);
+/// Greyed text has less than this share of its neighbours' contrast, and less chroma and luma than these.
+const GREYED: (f32, u8, u8) = (0.55, 30, 225);
+/// Text that differs from its background by less than this, in every channel, is not seen.
+const INVISIBLE: u8 = 26;
+/// Colours that differ by no more than this are one fill. A highlight differs from the page by at least the second.
+const SAME_FILL: u8 = 3;
+const FAINTEST_FILL: u8 = 6;
+/// A tint that marks a row of a diff leans this far to green or red, and differs from the page by less than the
+/// second. Text that marks one leans by the third.
+const DIFF_TINT: (i32, u8, i32) = (10, 80, 50);
+/// A dot in a gutter has this chroma, is at most this many ems wide, and lies within this many of the code's left.
+const GUTTER_DOT: (u8, f32, f32) = (90, 1.2, 4.0);
 
 /// What is usual in one region.
 #[derive(Clone, Copy)]
@@ -32,12 +47,12 @@ fn contrast(block: &Block) -> u8 {
     block.color.luma().abs_diff(block.background.luma())
 }
 
-fn usual(scene: &Scene, blocks: &[Block]) -> HashMap<Option<u32>, Usual> {
+fn usual(scene: &Scene, blocks: &[Block], regions: &[crate::evidence::Region]) -> HashMap<Option<u32>, Usual> {
     let mut contrasts: HashMap<Option<u32>, Vec<u8>> = HashMap::new();
     blocks.iter().for_each(|block| contrasts.entry(block.region).or_default().push(contrast(block)));
     let page = median(blocks.iter().map(contrast)).unwrap_or(0);
     let summary = |(id, mut contrasts): (Option<u32>, Vec<u8>)| {
-        let region = id.map(|id| &scene.regions[id as usize - 1]);
+        let region = id.map(|id| &regions[id as usize - 1]);
         contrasts.sort_unstable();
         let usual = Usual {
             background: region.map_or_else(|| usual_color(scene.pixels, scene.bounds), |region| region.background),
@@ -55,23 +70,24 @@ fn is_on_a_fill(scene: &Scene, block: &Block, page: Color) -> bool {
     let probes =
         [(x, rect.y - reach), (x, rect.bottom() + reach), (rect.x - 2 * reach, y), (rect.right() + 2 * reach, y)];
     let shows_page = |&(px, py): &(i32, i32)| {
-        scene.bounds.contains_point((px, py)) && color_at(scene.pixels, px, py).difference(page) <= 2
+        scene.bounds.contains_point((px, py)) && color_at(scene.pixels, px, py).difference(page) < SAME_FILL
     };
     let flat = color_at(scene.pixels, rect.x - 3, y)
         .difference(block.background)
         .min(color_at(scene.pixels, rect.right() + 2, y).difference(block.background))
-        <= 3;
+        <= SAME_FILL;
     let sharply = |&(px, py): &(i32, i32)| {
         let (from_x, from_y) = (px.clamp(rect.x - 3, rect.right() + 2), py.clamp(rect.y - 3, rect.bottom() + 2));
         scene.segments.faint.count(Rect::new(from_x, from_y, 1, 1).union(Rect::new(px, py, 1, 1))) > 0
     };
-    let is_one_row =
-        [probes[0], probes[1]].iter().any(|&(px, py)| color_at(scene.pixels, px, py).difference(block.background) > 2);
+    let is_one_row = [probes[0], probes[1]]
+        .iter()
+        .any(|&(px, py)| color_at(scene.pixels, px, py).difference(block.background) >= SAME_FILL);
     let fills_its_row = [0, scene.bounds.width]
         .iter()
-        .all(|&end| color_at(scene.pixels, end + (x - end) / 8, y).difference(block.background) <= 2);
+        .all(|&end| color_at(scene.pixels, end + (x - end) / 8, y).difference(block.background) < SAME_FILL);
     let is_bar = fills_its_row && (y < reach + rect.height || y > scene.bounds.height - reach - rect.height);
-    block.background.difference(page) >= 6
+    block.background.difference(page) >= FAINTEST_FILL
         && is_one_row
         && !is_bar
         && flat
@@ -91,10 +107,10 @@ fn diff_mark(block: &Block, page: Color) -> Option<Mark> {
         .map(|m| m.1)
     };
     let signed = |mark: &Mark| block.text.starts_with(if *mark == Mark::Added { '+' } else { '-' });
-    lean(block.background, page, 10).filter(|_| block.background.difference(page) < 80).or(lean(
+    lean(block.background, page, DIFF_TINT.0).filter(|_| block.background.difference(page) < DIFF_TINT.1).or(lean(
         block.color,
         Color::default(),
-        50,
+        DIFF_TINT.2,
     )
     .filter(signed))
 }
@@ -112,16 +128,14 @@ fn doubtful(block: &Block) -> impl Iterator<Item = Span> {
 
 /// Marks the first block of each line of code that has a coloured dot in its gutter.
 fn mark_gutter_dots(scene: &Scene, blocks: &mut [Block], text: &Grid, code: &[Code]) {
-    let is_dot = |shape: &&crate::evidence::Shape| {
+    let is_dot = |shape: &&Shape| {
         shape.kind != ShapeKind::Other
-            && shape.fill.chroma() > 90
-            && shape.rect.width <= scene.ems(1.2)
+            && shape.fill.chroma() > GUTTER_DOT.0
+            && shape.rect.width <= scene.ems(GUTTER_DOT.1)
             && (shape.rect.width - shape.rect.height).abs() <= 2
     };
     for dot in scene.scan.shapes.iter().filter(is_dot).map(|shape| shape.rect) {
-        let beside = |code: &&Code| {
-            code.first_line.is_some() && (code.rect.x - scene.ems(4.0)..code.rect.x + scene.ems(4.0)).contains(&dot.x)
-        };
+        let beside = |code: &&Code| code.first_line.is_some() && (code.rect.x - dot.x).abs() <= scene.ems(GUTTER_DOT.2);
         let Some(code) = code.iter().filter(beside).find(|code| code.rect.overlap_y(dot) > 0) else { continue };
         let row = Rect { y: dot.center().1 - 1, height: 2, ..code.rect };
         if let Some(first) =
@@ -132,20 +146,31 @@ fn mark_gutter_dots(scene: &Scene, blocks: &mut [Block], text: &Grid, code: &[Co
     }
 }
 
-/// Sets the colours, spans and marks of every block.
-pub(super) fn add(scene: &Scene, blocks: &mut [Block], code: &[Code]) {
-    let (usual, text) = (usual(scene, blocks), Grid::new(blocks.iter().map(|block| block.rect)));
+/// Marks the light text of a transparent image that was laid on `backdrop`, since on a white page it does not show.
+/// An image that has only such text is made for a dark page.
+fn mark_unseen_on_white(blocks: &mut [Block], backdrop: Color) {
+    let vanishes = |block: &Block| {
+        block.background.difference(backdrop) <= SAME_FILL && block.color.difference(Color([u8::MAX; 3])) < INVISIBLE
+    };
+    if !blocks.iter().all(vanishes) {
+        blocks.iter_mut().filter(|block| vanishes(block)).for_each(|block| block.marks.push(Mark::Hidden));
+    }
+}
+
+/// Sets the size, colours, spans and marks of every block. `backdrop` is what transparency was filled with.
+pub(crate) fn add(scene: &Scene, evidence: &mut crate::Evidence, backdrop: Option<Color>) {
+    let (blocks, code) = (&mut evidence.ocr.blocks[..], &evidence.code[..]);
+    let (usual, text) =
+        (usual(scene, blocks, &evidence.layout.regions), Grid::new(blocks.iter().map(|block| block.rect)));
+    if let Some(backdrop) = backdrop {
+        mark_unseen_on_white(blocks, backdrop);
+    }
     let mut fills: HashMap<Color, usize> = HashMap::new();
     blocks
         .iter()
         .filter(|block| block.part_of == Some(Part::Table))
         .for_each(|block| *fills.entry(block.background).or_default() += 1);
     let cells: usize = fills.values().sum();
-    let accents =
-        scene.scan.lines.iter().filter(|line| {
-            line.orientation == Orientation::Horizontal && line.color.chroma() > 80 && line.rect.height > 1
-        });
-    let accents = Grid::new(accents.map(|line| line.rect));
     // The greyest background in a listing is its own; the others are tints.
     let page = |code: &Code| {
         Some((
@@ -154,6 +179,7 @@ pub(super) fn add(scene: &Scene, blocks: &mut [Block], code: &[Code]) {
         ))
     };
     let pages: Vec<(Rect, Color)> = code.iter().filter_map(page).collect();
+    let tags = Grid::new(scene.tags());
     mark_gutter_dots(scene, blocks, &text, code);
     blocks.par_iter_mut().for_each(|block| {
         let (usual, size, rect) = (usual[&block.region], font_size(block), block.rect);
@@ -185,27 +211,27 @@ pub(super) fn add(scene: &Scene, blocks: &mut [Block], code: &[Code]) {
             }
             _ => false,
         };
-        let below = Rect { y: rect.bottom() + 2, height: (1.3 * size) as i32, ..rect };
-        let is_open_tab = free
-            && accents
-                .rects_touching(below)
-                .any(|line| line.overlap_x(rect) >= rect.width - 4 && (line.width - rect.width) as f32 <= 4.0 * size);
+        let is_selected = (free || block.part_of == Some(Part::Control)) && scene.sees(Trait::Selected, rect);
         let page = pages.iter().find(|page| in_code && page.0.intersects(rect));
         let diff = page.and_then(|page| diff_mark(block, page.1));
-        let faded = block.color.chroma() < 30
-            && block.color.luma() < 225
-            && 100 * u32::from(contrast(block)) < 55 * u32::from(usual.contrast);
+        let is_hidden = block.color.difference(block.background) < INVISIBLE;
+        let is_faded = f32::from(contrast(block)) < GREYED.0 * f32::from(usual.contrast)
+            && block.color.chroma() < GREYED.1
+            && block.color.luma() < GREYED.2;
+        let is_large = size >= HEADING.0 * scene.em && block.confidence > HEADING.1 && block.rotation.is_none();
+        let is_lit = may_be_lit
+            && diff.is_none()
+            && !is_selected
+            && !tags.holds(rect)
+            && is_on_a_fill(scene, block, usual.background);
         let tests = [
-            (
-                free && worded && block.rotation.is_none() && block.confidence > 0.4 && size >= 1.32 * scene.em,
-                Mark::Heading,
-            ),
-            (
-                diff.is_none() && (may_be_lit && is_on_a_fill(scene, block, usual.background) || is_open_tab),
-                Mark::Highlighted,
-            ),
-            (faded && worded && !usual.is_picture && (free || block.part_of == Some(Part::Control)), Mark::Greyed),
+            (free && worded && is_large, Mark::Heading),
+            (is_selected, Mark::Selected),
+            (is_lit, Mark::Highlighted),
+            (free && worded && is_faded && !is_hidden && !usual.is_picture, Mark::Greyed),
+            (is_hidden, Mark::Hidden),
         ];
+        block.font_size = Some(size.round() as u32);
         block.marks.extend(tests.into_iter().filter(|test| test.0).map(|test| test.1).chain(diff));
         block.marks.sort_unstable();
         block.marks.dedup();

@@ -1,20 +1,38 @@
 //! Cuts an area into panes along the edges that cross the whole of it.
 
 use crate::{
-    evidence::{Block, Color, Rect},
+    evidence::{Color, Rect},
     geometry::Grid,
+    screen::Trait,
     segment::sample::usual_color,
-    structure::scene::Scene,
+    structure::{scene::Scene, text::Text},
 };
 
 /// A strip lower than this many text heights is a row or a bar.
 pub(super) const LOW: f32 = 4.2;
 const DEEPEST: usize = 5;
+/// In ems: the shortest piece of an edge, the thinnest strip, and the thinnest pane that holds no text.
+const SHORTEST_EDGE: f32 = 1.2;
+const THINNEST: f32 = 0.6;
+const THINNEST_BARE: f32 = 2.5;
+/// In ems: how far a scroll bar may stop an edge short, and how much of it an open tab may break.
+const SCROLL_BAR: f32 = 1.6;
+const OPEN_TAB: f32 = 16.0;
+/// In ems: the height of a highlighted row, and the widths of a sidebar and of a gutter of line numbers.
+const ROW: f32 = 2.2;
+const WIDEST_SIDEBAR: f32 = 30.0;
+const WIDEST_GUTTER: f32 = 7.0;
+/// Narrower strips than this, in ems, are columns of a list when there are three of them.
+const NARROW: f32 = 12.0;
+/// Fills that differ by no more than this, in any channel, are the same. So are heights, in pixels.
+const SAME_FILL: u8 = 2;
+const SAME_HEIGHT: i32 = 2;
+/// Edges that cross all of an area come before those that cross most of it. In percent.
+const CROSSINGS: [i32; 3] = [98, 92, 70];
 
 pub(super) struct Cutter<'a> {
     scene: &'a Scene<'a>,
-    blocks: &'a [Block],
-    text: Grid,
+    text: &'a Text,
     edges: Grid,
 }
 
@@ -28,10 +46,24 @@ struct Strip {
 }
 
 impl<'a> Cutter<'a> {
-    pub fn new(scene: &'a Scene, blocks: &'a [Block]) -> Self {
-        let long =
-            scene.segments.boundaries.iter().copied().filter(|edge| edge.width.max(edge.height) >= scene.ems(1.2));
-        Self { scene, blocks, text: Grid::new(blocks.iter().map(|block| block.rect)), edges: Grid::new(long) }
+    /// Edges inside the `figures`, which are tables and drawings, cut nothing. Nor do those of a selected row.
+    pub fn new(scene: &'a Scene, text: &'a Text, figures: &Grid) -> Self {
+        let is_inside = |edge: Rect| {
+            figures.around(edge).any(|index| {
+                let margin = scene.ems(THINNEST);
+                figures.rect(index).grown(-margin, -margin).intersects(edge)
+            })
+        };
+        let bounds_selection = |edge: Rect| {
+            let mut near = text.rects_touching(edge.grown(0, scene.ems(ROW / 2.0 + THINNEST)));
+            edge.height == 1
+                && edge.width < scene.ems(WIDEST_SIDEBAR)
+                && near.any(|rect| scene.sees(Trait::Selected, rect))
+        };
+        let cuts = |edge: &Rect| {
+            edge.width.max(edge.height) >= scene.ems(SHORTEST_EDGE) && !is_inside(*edge) && !bounds_selection(*edge)
+        };
+        Self { scene, text, edges: Grid::new(scene.segments.boundaries.iter().copied().filter(cuts)) }
     }
 
     /// Whether the pieces of an edge, with any box in front of them, run from one side of `area` to the other.
@@ -50,13 +82,14 @@ impl<'a> Cutter<'a> {
         let total = covered(&mut hiding.chain(&*pieces).copied().collect::<Vec<_>>()).0;
         // An open tab breaks the edge below it, and a scroll bar stops it short.
         let missing = (area.width - total).max(0);
-        let reaches = near.min(far) <= 5 && (near.max(far) <= self.scene.ems(1.6) || missing <= self.scene.ems(16.0));
+        let reaches =
+            near.min(far) <= 5 && (near.max(far) <= self.scene.ems(SCROLL_BAR) || missing <= self.scene.ems(OPEN_TAB));
         reaches && 4 * seen >= area.width && 100 * total >= least_percent * area.width
     }
 
     /// The strips between the edges that cross `area`. `turn` is the identity for horizontal cuts.
     fn strips(&self, area: Rect, turn: fn(Rect) -> Rect, least_percent: i32) -> Vec<Strip> {
-        let (turned, thinnest) = (turn(area), self.scene.ems(0.6).max(5));
+        let (turned, thinnest) = (turn(area), self.scene.ems(THINNEST).max(5));
         let mut pieces: Vec<Rect> = self.edges.rects_touching(area).map(|edge| turn(edge.intersection(area))).collect();
         pieces.retain(|piece| piece.height == 1 && piece.width > 1);
         pieces.sort_unstable_by_key(|piece| piece.y);
@@ -89,7 +122,8 @@ impl<'a> Cutter<'a> {
     fn join_rows(&self, strips: Vec<Strip>) -> Vec<Strip> {
         // Rows may be tall if they repeat, as the weeks of a calendar do.
         let repeats = |strip: &Strip| {
-            strips.iter().take(64).filter(|other| (other.rect.height - strip.rect.height).abs() <= 2).count() >= 3
+            strips.iter().take(64).filter(|other| (other.rect.height - strip.rect.height).abs() <= SAME_HEIGHT).count()
+                >= 3
         };
         let is_low = |strip: &Strip| strip.rect.height < self.scene.ems(LOW) || repeats(strip);
         let mut joined: Vec<Strip> = Vec::new();
@@ -97,12 +131,13 @@ impl<'a> Cutter<'a> {
         while at < strips.len() {
             let low = strips[at..].iter().take_while(|strip| is_low(strip)).count();
             let (rows, after) = (&strips[at..at + low], strips.get(at + low));
-            let alike = rows.windows(2).filter(|pair| (pair[0].rect.height - pair[1].rect.height).abs() <= 2).count();
+            let alike =
+                rows.windows(2).filter(|pair| (pair[0].rect.height - pair[1].rect.height).abs() <= SAME_HEIGHT).count();
             let before = joined.last_mut().filter(|before| !is_low(before) && low > 0);
             match (before, after) {
                 (Some(before), Some(after))
-                    if before.fill.difference(after.fill) <= 2
-                        && (low > 1 || rows[0].rect.height < self.scene.ems(2.2)) =>
+                    if before.fill.difference(after.fill) <= SAME_FILL
+                        && (low > 1 || rows[0].rect.height < self.scene.ems(ROW)) =>
                 {
                     *before = Strip { rect: before.rect.union(after.rect), is_list: alike >= 2, ..*before };
                     at += low + 1;
@@ -110,9 +145,9 @@ impl<'a> Cutter<'a> {
                 // A sidebar's first row is selected, under its heading.
                 (None, Some(after))
                     if low == 2
-                        && after.rect.width < self.scene.ems(30.0)
-                        && rows[0].fill.difference(after.fill) <= 2
-                        && rows[1].rect.height < self.scene.ems(2.2) =>
+                        && after.rect.width < self.scene.ems(WIDEST_SIDEBAR)
+                        && rows[0].fill.difference(after.fill) <= SAME_FILL
+                        && rows[1].rect.height < self.scene.ems(ROW) =>
                 {
                     joined.push(Strip { rect: rows[0].rect.union(after.rect), ..*after });
                     at += low + 1;
@@ -138,9 +173,9 @@ impl<'a> Cutter<'a> {
     fn join_gutters(&self, strips: Vec<Strip>) -> Vec<Strip> {
         let is_gutter = |strip: &Strip| {
             let texts: Vec<_> =
-                self.text.touching(strip.rect.transposed()).map(|index| &self.blocks[index].text).collect();
+                self.text.touching(strip.rect.transposed()).map(|index| &self.text[index].text).collect();
             let numbers = texts.iter().filter(|text| text.chars().all(|c| c.is_ascii_digit() || c == ' ')).count();
-            strip.rect.height < self.scene.ems(if texts.is_empty() { 2.2 } else { 7.0 })
+            strip.rect.height < self.scene.ems(if texts.is_empty() { ROW } else { WIDEST_GUTTER })
                 && 10 * numbers >= 7 * texts.len()
         };
         let (mut joined, mut waiting) = (Vec::<Strip>::new(), None::<Rect>);
@@ -161,30 +196,16 @@ impl<'a> Cutter<'a> {
             return rows.iter().map(|strip| (strip.rect, strip.is_list)).collect();
         }
         let strips = self.strips(area, Rect::transposed, least_percent);
-        let is_narrow = |strip: &Strip| strip.rect.height < self.scene.ems(12.0);
-        let holds_cells =
-            |strip: &Strip| is_narrow(strip) && self.text.touching(strip.rect.transposed()).nth(1).is_some();
-        let has_cells = strips.windows(3).any(|three| three.iter().all(holds_cells));
-        let columns = if has_cells { strips } else { self.join_gutters(strips) };
+        let is_narrow = |strip: &Strip| strip.rect.height < self.scene.ems(NARROW);
+        let columns = self.join_gutters(strips);
         if columns.iter().filter(|column| is_narrow(column)).count() >= 3 {
-            // The columns of a table, which may have a sidebar of another colour to its left.
-            let (first, second) = (columns[0], columns[1]);
-            let is_sidebar = area.height >= self.scene.ems(8.0)
-                && first.fill.difference(second.fill) >= 5
-                && first.rect.height.min(second.rect.height) >= self.scene.ems(10.0);
-            let rest = second.rect.union(columns[columns.len() - 1].rect);
-            return if is_sidebar {
-                vec![(first.rect.transposed(), false), (rest.transposed(), false)]
-            } else {
-                Vec::new()
-            };
+            return Vec::new();
         }
         columns.iter().map(|strip| (strip.rect.transposed(), false)).collect()
     }
 
     fn cut(&self, area: Rect, depth: usize, panes: &mut Vec<Rect>) {
-        // Edges that cross all of the area come before those that cross most of it.
-        let tries = [98, 92, 70].into_iter().filter(|_| depth < DEEPEST && area.height >= self.scene.ems(LOW));
+        let tries = CROSSINGS.into_iter().filter(|_| depth < DEEPEST && area.height >= self.scene.ems(LOW));
         let parts = tries.map(|percent| self.divide(area, percent)).find(|parts| parts.len() > 1).unwrap_or_default();
         if parts.is_empty() {
             panes.extend((depth > 0).then_some(area));
@@ -205,7 +226,7 @@ impl<'a> Cutter<'a> {
                 && usual_color(self.scene.pixels, pane).difference(page) <= 3
         };
         panes.retain(|&pane| {
-            pane.width.min(pane.height) > self.scene.ems(2.5) && !is_bare(pane)
+            pane.width.min(pane.height) > self.scene.ems(THINNEST_BARE) && !is_bare(pane)
                 || self.text.touching(pane).next().is_some()
         });
         panes

@@ -18,7 +18,7 @@ pub(super) struct Cell {
     pub entries: Vec<usize>,
     pub row: usize,
     pub column: usize,
-    rect: Rect,
+    pub rect: Rect,
 }
 
 /// Whether all the lines between two rules are one row.

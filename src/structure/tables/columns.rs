@@ -6,7 +6,30 @@ use super::{
     phrases::{Line, Phrase},
     rules::Rules,
 };
-use crate::evidence::{Block, Rect};
+use crate::{
+    evidence::{Block, Rect},
+    structure::proposal::Proposal,
+};
+
+/// Boxes whose sides or middles differ by less than this many ems, and a pixel, are aligned.
+const ALIGNED: f32 = 0.3;
+/// The widest gap inside a cell, in ems: beside a widget, from an icon to the words after it, and between two icons.
+const WIDGET_GAP: f32 = 0.7;
+const ICON_TO_WORDS: f32 = 1.4;
+const ICON_GAP: f32 = 2.2;
+/// A gap of this many ems parts two columns even if only one line has it.
+const LONE_GAP: f32 = 1.2;
+/// A phrase may reach this many ems into the next column.
+const OVERHANG: f32 = 0.4;
+/// A gap too narrow to part phrases still parts columns when this many lines, and one in three, have it at an x that
+/// no line crosses.
+const FEWEST_NARROW_GAPS: usize = 3;
+
+/// Whether two boxes share their left, right or middle.
+pub(in crate::structure) fn aligned(a: Rect, b: Rect, em: f32) -> bool {
+    let offsets = [a.x - b.x, a.right() - b.right(), a.center().0 - b.center().0];
+    offsets.iter().any(|offset| offset.abs() as f32 <= 1.0 + ALIGNED * em)
+}
 
 /// A phrase in its place.
 pub(super) struct Entry {
@@ -32,16 +55,61 @@ fn coverage(area: Rect, spans: impl Iterator<Item = Range<i32>>) -> Vec<i32> {
     counts
 }
 
-/// The fewest x's that pass through the gaps of the lines, leaving out those that cut more text than they part.
-pub(super) fn dividers(lines: &[Line], rules: &Rules, area: Rect, em: f32) -> Vec<i32> {
-    let gap = |pair: &[Phrase]| Gap {
-        span: pair[0].rect.right()..pair[1].rect.x,
-        wall: rules.wall_between(pair[0].rect, pair[1].rect),
+/// For each line, from the left, the boxes that belong to one cell each: phrases with their icons, and lone widgets.
+pub(super) fn spans(blocks: &[Block], lines: &[Line], widgets: &[&Proposal], rules: &Rules, em: f32) -> Vec<Vec<Rect>> {
+    let Some(area) = Rect::around(lines.iter().map(|line| line.rect)) else { return Vec::new() };
+    let narrow_gaps = |phrase: &'_ Phrase| -> Vec<Range<i32>> {
+        let pairs = phrase.pieces.windows(2).filter(|pair| !blocks[pair[0].block].monospaced);
+        pairs.map(|pair| pair[0].rect.right()..pair[1].rect.x).collect()
     };
-    let mut gaps: Vec<Gap> = lines.iter().flat_map(|line| line.phrases.windows(2).map(gap)).collect();
+    let phrases = || lines.iter().flat_map(|line| &line.phrases);
+    let inked =
+        coverage(area, phrases().flat_map(|phrase| &phrase.pieces).map(|piece| piece.rect.x..piece.rect.right()));
+    let open = coverage(area, phrases().flat_map(narrow_gaps));
+    let is_river = |x: i32| {
+        let at = (x - area.x).clamp(0, area.width) as usize;
+        inked[at] == 0 && open[at] as usize >= FEWEST_NARROW_GAPS.max(lines.len() / 3)
+    };
+    let cut = |phrase: &Phrase| -> Vec<(Rect, Option<bool>)> {
+        let parts = phrase.pieces.chunk_by(|a, b| !(a.rect.right()..b.rect.x).any(is_river));
+        parts.filter_map(|pieces| Some((Rect::around(pieces.iter().map(|piece| piece.rect))?, None))).collect()
+    };
+    // Each box, and if it is a widget, whether it is an icon.
+    let mut boxes: Vec<Vec<_>> = lines.iter().map(|line| line.phrases.iter().flat_map(cut).collect()).collect();
+    for widget in widgets {
+        let y = widget.rect.center().1;
+        let below = lines.partition_point(|line| line.rect.center().1 < y);
+        let near = below.saturating_sub(1)..lines.len().min(below + 1);
+        let line = near.min_by_key(|&line| (lines[line].rect.center().1 - y).abs());
+        // The icons that sort and filter a column stand anywhere in its heading.
+        if let Some(line) = line.filter(|&line| line > 0 || !widget.thing.is_icon()) {
+            boxes[line].push((widget.rect, Some(widget.thing.is_icon())));
+        }
+    }
+    let joined = |mut boxes: Vec<(Rect, Option<bool>)>| {
+        boxes.sort_by_key(|(rect, _)| rect.x);
+        let in_one_cell = |a: &(Rect, Option<bool>), b: &(Rect, Option<bool>)| {
+            let widest = match (a.1, b.1) {
+                (Some(true), Some(true)) => ICON_GAP,
+                (Some(true), None) => ICON_TO_WORDS,
+                _ => WIDGET_GAP,
+            };
+            a.1.or(b.1).is_some()
+                && ((b.0.x - a.0.right()) as f32) < widest * em
+                && rules.wall_between(a.0, b.0).is_none()
+        };
+        boxes.chunk_by(in_one_cell).filter_map(|cell| Rect::around(cell.iter().map(|(rect, _)| *rect))).collect()
+    };
+    boxes.into_iter().map(joined).collect()
+}
+
+/// The fewest x's that pass through the gaps of the lines, leaving out those that cut more text than they part.
+pub(super) fn dividers(spans: &[Vec<Rect>], rules: &Rules, area: Rect, em: f32) -> Vec<i32> {
+    let gap = |pair: &[Rect]| Gap { span: pair[0].right()..pair[1].x, wall: rules.wall_between(pair[0], pair[1]) };
+    let mut gaps: Vec<Gap> = spans.iter().flat_map(|line| line.windows(2).map(gap)).collect();
     gaps.retain(|gap| !gap.span.is_empty());
     gaps.sort_by_key(|gap| gap.span.end);
-    let pieces = lines.iter().flat_map(|line| &line.phrases).map(|phrase| phrase.rect.x..phrase.rect.right());
+    let pieces = spans.iter().flatten().map(|span| span.x..span.right());
     let (text, open) = (coverage(area, pieces), coverage(area, gaps.iter().map(|gap| gap.span.clone())));
     let at = |counts: &[i32], x: i32| counts[(x - area.x).clamp(0, area.width) as usize];
     // Rules may not reach up into the header.
@@ -56,7 +124,7 @@ pub(super) fn dividers(lines: &[Line], rules: &Rules, area: Rect, em: f32) -> Ve
         let in_line =
             walls.get(walls.partition_point(|&wall| wall < span.start)).copied().filter(|wall| span.contains(wall));
         let x = wall.or(in_line).filter(|&wall| at(&text, wall) == at(&text, x)).unwrap_or(x);
-        let is_clear = at(&open, x) >= 2 || span.len() as f32 >= 1.2 * em || wall.is_some();
+        let is_clear = at(&open, x) >= 2 || span.len() as f32 >= LONE_GAP * em || wall.is_some();
         if is_clear && at(&open, x) > at(&text, x) {
             dividers.push(x);
         }
@@ -68,7 +136,7 @@ pub(super) fn dividers(lines: &[Line], rules: &Rules, area: Rect, em: f32) -> Ve
 /// Puts each phrase in its columns, cutting those that have a gap where the columns part.
 pub(super) fn entries(blocks: &[Block], lines: &[Line], dividers: &[i32], em: f32) -> Vec<Entry> {
     let column = |x: i32| dividers.partition_point(|&divider| divider < x);
-    let slack = (0.4 * em) as i32;
+    let slack = (OVERHANG * em) as i32;
     let columns = |rect: Rect| {
         let inner = rect.grown(-slack.min(rect.width / 2), 0);
         column(inner.x)..column(inner.right()) + 1
@@ -158,8 +226,7 @@ fn heading_columns(
         }
     }
     let extent = |columns: &Range<usize>| Some(boxes[columns.start]?.union(boxes[columns.end - 1]?));
-    if underline.is_none() && extent(&own).is_some_and(|text| super::extent::aligned(text, rect, em)) || own.start == 0
-    {
+    if underline.is_none() && extent(&own).is_some_and(|text| aligned(text, rect, em)) || own.start == 0 {
         return own;
     }
     let nearby = free.start.max(1).max(own.start.saturating_sub(6))..free.end.min(own.end + 6);

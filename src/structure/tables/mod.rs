@@ -1,145 +1,166 @@
-//! Finds tables: lines of text whose gaps line up, with rules and stripes as further evidence.
+//! Reads a table where the screen model sees one: lines of text whose gaps line up, with rules as further evidence.
 
 mod cells;
 mod columns;
-mod extent;
-mod judge;
-mod panes;
 mod phrases;
 mod rules;
 
-use std::{cmp::Reverse, collections::BTreeMap, ops::Range};
-
 use self::{cells::Cell, columns::Entry, phrases::Line, rules::Rules};
 pub(super) use self::{
-    extent::aligned,
-    phrases::{Piece, append, pieces},
+    columns::aligned,
+    phrases::{Piece, pieces},
 };
-use super::scene::{self, Scene};
+pub(super) use super::text::append;
+use super::{
+    proposal::{Chosen, Proposal, Slot, TableGrid, Thing},
+    run::Run,
+    scene::Scene,
+    text::Text,
+};
 use crate::{
-    evidence::{Block, Part, Rect, Table},
-    geometry::median,
+    evidence::Rect,
+    geometry::{Grid, median},
+    screen::Trait,
 };
 
-/// Lines that may be a table, sorted into columns.
+/// A table is at least this many ems each way.
+const SMALLEST: f32 = 2.0;
+/// The least probability of a table, as a mean over its lines, and along any one line.
+const SURE: f32 = 0.7;
+const LIKELY_LINE: f32 = 0.4;
+/// How far a table's frame may lie from its text, in ems: above or below, and to the sides.
+const FRAME_ABOVE: f32 = 1.6;
+const FRAME_BESIDE: f32 = 4.0;
+
+/// Lines that are sorted into columns.
 struct Draft<'a> {
     lines: &'a [Line],
     rules: &'a Rules,
     /// Around the text.
     area: Rect,
     em: f32,
+    /// The x between each column and the next.
+    dividers: Vec<i32>,
     column_count: usize,
     /// Line by line, from the left.
     entries: Vec<Entry>,
     /// For each line, how many rules cross the table between the first line and it.
     bands: Vec<usize>,
-    /// The rules above and below.
-    frame: [Option<Rect>; 2],
 }
 
 impl<'a> Draft<'a> {
-    fn new(blocks: &[Block], lines: &'a [Line], rules: &'a Rules) -> Option<Self> {
-        let area = Rect::around(lines.iter().map(|line| line.rect))?;
+    /// `widgets` are the controls and icons in the table, which may have columns to themselves.
+    fn new(text: &Text, lines: &'a [Line], widgets: &[&Proposal], rules: &'a Rules) -> Option<Self> {
+        let area = Rect::around(lines.iter().map(|line| line.rect).chain(widgets.iter().map(|widget| widget.rect)))?;
         let em = median(lines.iter().map(|line| line.em))?;
-        let dividers = Some(columns::dividers(lines, rules, area, em)).filter(|dividers| !dividers.is_empty())?;
-        let mut entries = columns::entries(blocks, lines, &dividers, em);
+        let dividers = columns::dividers(&columns::spans(text, lines, widgets, rules, em), rules, area, em);
+        if dividers.is_empty() {
+            return None;
+        }
+        let mut entries = columns::entries(text, lines, &dividers, em);
         columns::widen_merged(&mut entries, lines, &dividers, rules, em);
-        let rule = |top: i32, bottom: i32| rules.across(Rect::from_edges(area.x, top, area.right(), bottom));
         let mut bands = vec![0];
         for (above, pair) in lines.windows(2).enumerate() {
-            bands.push(bands[above] + usize::from(rule(pair[0].rect.center().1, pair[1].rect.center().1).is_some()));
+            let between = Rect::from_edges(area.x, pair[0].rect.center().1, area.right(), pair[1].rect.center().1);
+            bands.push(bands[above] + usize::from(rules.across(between).is_some()));
         }
-        let margin = (1.6 * em) as i32;
-        let frame = [rule(area.y - margin, area.y + 1), rule(area.bottom() - 1, area.bottom() + margin)];
-        Some(Self { lines, rules, area, em, column_count: dividers.len() + 1, entries, bands, frame })
+        Some(Self { lines, rules, area, em, column_count: dividers.len() + 1, dividers, entries, bands })
     }
 
     fn band_count(&self) -> usize {
         self.bands[self.bands.len() - 1] + 1
     }
 
-    fn table(&self, cells: &[Cell]) -> Table {
-        let row_count = cells.iter().map(|cell| cell.row + 1).max().unwrap_or(0);
-        let mut rows = vec![vec![String::new(); self.column_count]; row_count];
-        for cell in cells {
-            for &entry in &cell.entries {
-                phrases::append(&mut rows[cell.row][cell.column], &self.entries[entry].phrase.text);
-            }
-        }
+    /// Around the text and the rules just above and below it.
+    fn rect(&self) -> Rect {
+        let (area, margin) = (self.area, (FRAME_ABOVE * self.em) as i32);
+        let sides = [(area.y - margin, area.y + 1), (area.bottom() - 1, area.bottom() + margin)];
+        let frame = sides.map(|(top, bottom)| self.rules.across(Rect::from_edges(area.x, top, area.right(), bottom)));
         // A rule may be the page's rather than the table's.
-        let near = self.area.grown((4.0 * self.em) as i32, self.area.height);
-        let frame = self.frame.iter().flatten().map(|rule| rule.intersection(near));
-        Table { rect: frame.fold(self.area, Rect::union), rows }
+        let near = area.grown((FRAME_BESIDE * self.em) as i32, margin);
+        frame.iter().flatten().map(|rule| rule.intersection(near)).fold(area, Rect::union)
+    }
+
+    /// Whether upright rules part most neighbouring cells.
+    fn has_walls(&self) -> bool {
+        let pairs = || self.entries.windows(2).filter(|pair| pair[0].line == pair[1].line);
+        let walled = pairs().filter(|pair| self.rules.wall_between(pair[0].phrase.rect, pair[1].phrase.rect).is_some());
+        2 * walled.count() > pairs().count()
     }
 }
 
-/// For each block in a table, the characters that each of its cells took.
-type Claims = BTreeMap<usize, Vec<Range<usize>>>;
-
-fn tables_among(blocks: &[Block], lines: &[Line], rules: &Rules, claims: &mut Claims) -> Vec<Table> {
-    let mut seeds: Vec<usize> = (0..lines.len()).filter(|&line| lines[line].phrases.len() >= 2).collect();
-    seeds.sort_by_key(|&line| Reverse((lines[line].phrases.len(), line)));
-    let (mut used, mut tables) = (vec![false; lines.len()], Vec::new());
-    for seed in seeds {
-        if used[seed] {
-            continue;
-        }
-        let range = extent::around(lines, rules, seed, |&line| !used[line]);
-        let Some(draft) = Some(&lines[range.clone()]).filter(|run| run.len() >= 2) else { continue };
-        let draft = Draft::new(blocks, draft, rules).map(|draft| (cells::find(&draft), draft));
-        let found = draft.filter(|(cells, draft)| judge::is_table(draft, cells));
-        // No long run is tried twice, which keeps the work in line with the text.
-        if found.is_some() || range.len() > 4 {
-            used[range].fill(true);
-        }
-        if let Some((cells, draft)) = found {
-            tables.push(draft.table(&cells));
-            for run in draft.entries.iter().flat_map(|entry| entry.phrase.pieces.chunk_by(|a, b| a.block == b.block)) {
-                let characters = run[0].characters.start..run[run.len() - 1].characters.end;
-                claims.entry(run[0].block).or_default().push(characters);
-            }
-        }
+/// The y between each row and the next.
+fn row_edges(cells: &[Cell], row_count: usize) -> Vec<i32> {
+    // A cell may lie beside several rows, so a row reaches only as far down as its shortest does.
+    let mut extents = vec![(i32::MAX, i32::MAX); row_count];
+    for cell in cells {
+        let (top, bottom) = &mut extents[cell.row];
+        (*top, *bottom) = (cell.rect.y.min(*top), cell.rect.bottom().min(*bottom));
     }
-    tables
+    extents.windows(2).map(|pair| pair[0].1.midpoint(pair[1].0)).collect()
 }
 
-/// Marks the blocks that tables hold, and cuts those that run across cells.
-fn claim(blocks: &mut Vec<Block>, claims: Claims) {
-    for (index, ranges) in claims {
-        if blocks[index].part_of.is_some() {
-            continue;
-        }
-        blocks[index].part_of = Some(Part::Table);
-        if ranges.len() > 1 {
-            let whole = blocks[index].clone();
-            let mut parts = ranges.into_iter().filter_map(|characters| scene::part(&whole, characters));
-            if let Some(first) = parts.next() {
-                blocks[index] = first;
-                blocks.extend(parts);
-            }
+/// Writes a tick or a cross in each cell that holds such an icon and nothing else.
+fn add_ticks(rows: &mut [Vec<String>], grid: &TableGrid, widgets: &[&Proposal]) {
+    let mut placed: Vec<_> = widgets.iter().map(|widget| (grid.cell_of(widget.rect), &widget.thing)).collect();
+    placed.sort_by_key(|(cell, _)| *cell);
+    for in_cell in placed.chunk_by(|a, b| a.0 == b.0) {
+        if let [((row, column), Thing::Icon(icon))] = in_cell
+            && rows[*row][*column].is_empty()
+        {
+            rows[*row][*column].extend(icon.as_sign());
         }
     }
 }
 
-pub(super) fn find(scene: &Scene, blocks: &mut Vec<Block>) -> Vec<Table> {
-    // A button or badge may stand in a cell.
-    let is_free = |block: &Block| matches!(block.part_of, None | Some(Part::Control)) && block.rotation.is_none();
-    if blocks.iter().filter(|block| is_free(block)).count() < 2 {
+fn read(scene: &Scene, text: &Text, chosen: &Chosen, rules: &Rules, area: Rect, in_front: &Grid) -> Option<Proposal> {
+    let belongs = |rect: Rect| !in_front.rects_touching(rect).any(|front| area.share_inside(front) < 0.5);
+    let is_cell = |&id: &usize| chosen.is_free(id) && !rules::is_dashes(&text[id]) && belongs(text[id].rect);
+    let chance = |row: &Vec<usize>| {
+        row.iter().map(|&id| scene.chance(Trait::Table, text[id].rect)).sum::<f32>() / row.len() as f32
+    };
+    let mut rows = text.rows(text.inside(area.grown(scene.ems(0.5), scene.ems(0.5))).filter(is_cell));
+    rows.truncate(rows.iter().rposition(|row| chance(row) > LIKELY_LINE)? + 1);
+    rows.drain(..rows.iter().position(|row| chance(row) > LIKELY_LINE)?);
+    let score = rows.iter().map(chance).sum::<f32>() / rows.len() as f32;
+    let lines = phrases::lines(scene, rules, text, &rows);
+    let around_text = Rect::around(lines.iter().map(|line| line.rect))?;
+    let beside_text = Rect { y: around_text.y, height: around_text.height, ..area };
+    let is_widget = |it: &&Proposal| {
+        (it.thing.is_control() || it.thing.is_icon())
+            && beside_text.contains_point(it.rect.center())
+            && belongs(it.rect)
+    };
+    let widgets: Vec<&Proposal> = chosen.proposals.iter().filter(is_widget).collect();
+    let draft = Draft::new(text, &lines, &widgets, rules).filter(|_| score >= SURE)?;
+    // Columns of a terminal's output are kept best as they stand, unless they are ruled.
+    let is_fixed = 2 * rows.iter().flatten().filter(|&&id| text[id].monospaced).count() > rows.iter().flatten().count();
+    let in_listing = is_fixed && scene.sees(Trait::Code, around_text);
+    let cells = cells::find(&draft);
+    let row_count = cells.iter().map(|cell| cell.row + 1).max()?;
+    if row_count < 2 || in_listing && !draft.has_walls() {
+        return None;
+    }
+
+    let (mut rows, mut claims) = (vec![vec![String::new(); draft.column_count]; row_count], Vec::new());
+    for cell in &cells {
+        for phrase in cell.entries.iter().map(|&entry| &draft.entries[entry].phrase) {
+            append(&mut rows[cell.row][cell.column], &phrase.text);
+            claims.extend(phrase.runs().map(|run: Run| (run, Slot::Cell(cell.row, cell.column))));
+        }
+    }
+    let grid = TableGrid { rows: row_edges(&cells, row_count), columns: draft.dividers.clone(), in_listing };
+    add_ticks(&mut rows, &grid, &widgets);
+    let rect = draft.rect();
+    Some(Proposal { rect, score, thing: Thing::Table(crate::evidence::Table { rect, rows }, grid), claims })
+}
+
+/// `in_front` are the dialogs, whose text is no part of a table behind them.
+pub(crate) fn find(scene: &Scene, text: &Text, chosen: &Chosen, in_front: &[Rect]) -> Vec<Proposal> {
+    let areas = scene.areas(Trait::Table, SMALLEST, 0.0);
+    if areas.is_empty() {
         return Vec::new();
     }
-    let (rules, mut claims, mut tables) = (Rules::new(scene, blocks), Claims::new(), Vec::new());
-    let groups = panes::groups(scene, &rules, blocks);
-    let mut panes: BTreeMap<u32, Vec<usize>> = BTreeMap::new();
-    for (index, block) in blocks.iter().enumerate() {
-        if is_free(block) && !block.glyphs.is_empty() && !rules::is_dashes(block) {
-            panes.entry(groups[block.region.unwrap_or(0) as usize]).or_default().push(index);
-        }
-    }
-    for members in panes.into_values() {
-        let lines = phrases::lines(scene, &rules, blocks, members);
-        tables.extend(tables_among(blocks, &lines, &rules, &mut claims));
-    }
-    claim(blocks, claims);
-    tables.sort_by_key(|table| (table.rect.y, table.rect.x));
-    tables
+    let (rules, in_front) = (Rules::new(scene, text), Grid::new(in_front.iter().copied()));
+    areas.into_iter().filter_map(|area| read(scene, text, chosen, &rules, area, &in_front)).collect()
 }

@@ -3,10 +3,14 @@
 use std::ops::Range;
 
 use crate::{
-    evidence::{Block, Glyph, Mark, Part, Rect},
+    evidence::{Block, Glyph, Rect},
     geometry::{median, on_one_row},
     segment::ink_box,
-    structure::scene::{self, Scene, font_size, is_wide},
+    structure::{
+        run::Run,
+        scene::{Scene, font_size, is_wide, usual_font_size},
+        text::append,
+    },
 };
 
 use super::rules::Rules;
@@ -32,27 +36,26 @@ pub(super) struct Phrase {
     pub pieces: Vec<Piece>,
     pub rect: Rect,
     pub text: String,
-    pub em: f32,
-    pub bold: bool,
-    pub in_control: bool,
 }
 
 impl Phrase {
     pub fn of(blocks: &[Block], pieces: &[Piece]) -> Self {
-        let mut text = String::new();
-        for run in pieces.chunk_by(|a, b| a.block == b.block) {
-            let glyphs = &blocks[run[0].block].glyphs[run[0].characters.start..run[run.len() - 1].characters.end];
+        let rect = Rect::around(pieces.iter().map(|piece| piece.rect)).unwrap_or_default();
+        let (phrase, mut text) = (Self { pieces: pieces.to_vec(), rect, text: String::new() }, String::new());
+        for run in phrase.runs() {
+            let glyphs = &blocks[run.block].glyphs[run.characters];
             append(&mut text, glyphs.iter().map(|glyph| glyph.character).collect::<String>().trim());
         }
-        let first = &blocks[pieces[0].block];
-        Self {
-            pieces: pieces.to_vec(),
-            rect: Rect::around(pieces.iter().map(|piece| piece.rect)).unwrap_or_default(),
-            text,
-            em: font_size(first),
-            bold: first.marks.contains(&Mark::Bold),
-            in_control: first.part_of == Some(Part::Control),
-        }
+        Self { text, ..phrase }
+    }
+
+    /// Its characters, with the spaces between its pieces.
+    pub fn runs(&self) -> impl Iterator<Item = Run> {
+        let run = |pieces: &[Piece]| Run {
+            block: pieces[0].block,
+            characters: pieces[0].characters.start..pieces[pieces.len() - 1].characters.end,
+        };
+        self.pieces.chunk_by(|a, b| a.block == b.block).map(run)
     }
 
     /// Whether it is a quantity, a range or a date, with at most a short unit.
@@ -67,14 +70,6 @@ impl Phrase {
         let hangs = self.text.contains(|c: char| "gjpqy()[]{}|_@µμ".contains(c) || is_wide(c));
         self.rect.bottom() as f32 - if hangs { 0.2 * self.rect.height as f32 } else { 0.0 }
     }
-}
-
-/// Adds `more` after a space, which Chinese does without.
-pub(in crate::structure) fn append(text: &mut String, more: &str) {
-    if !(text.is_empty() || text.ends_with(is_wide) && more.starts_with(is_wide)) {
-        text.push(' ');
-    }
-    text.push_str(more);
 }
 
 #[derive(Clone, Debug)]
@@ -167,9 +162,9 @@ fn belong_together(blocks: &[Block], rules: &Rules, a: &Piece, b: &Piece) -> boo
         && rules.wall_between(a.rect, b.rect).is_none()
 }
 
-/// The lines that `members` of `blocks` make, from the top.
-pub(super) fn lines(scene: &Scene, rules: &Rules, blocks: &[Block], members: Vec<usize>) -> Vec<Line> {
-    let line = |row: Vec<usize>| {
+/// The lines that `rows` of `blocks` make.
+pub(super) fn lines(scene: &Scene, rules: &Rules, blocks: &[Block], rows: &[Vec<usize>]) -> Vec<Line> {
+    let line = |row: &Vec<usize>| {
         let pieces: Vec<Piece> = row
             .iter()
             .flat_map(|&index| pieces(scene, &blocks[index], index, NARROWEST_GAP * font_size(&blocks[index])))
@@ -178,8 +173,8 @@ pub(super) fn lines(scene: &Scene, rules: &Rules, blocks: &[Block], members: Vec
         Some(Line {
             phrases: runs.map(|run| Phrase::of(blocks, run)).collect(),
             rect: Rect::around(pieces.iter().map(|piece| piece.rect))?,
-            em: scene::usual_font_size(row.iter().map(|&index| &blocks[index]))?,
+            em: usual_font_size(row.iter().map(|&index| &blocks[index]))?,
         })
     };
-    scene::rows(blocks, members).into_iter().filter_map(line).collect()
+    rows.iter().filter_map(line).collect()
 }

@@ -4,12 +4,23 @@ use image::RgbImage;
 
 use crate::{
     evidence::{Block, Glyph, Rect},
+    geometry::Grid,
     segment::sample::colors_in,
-    structure::scene::part,
+    structure::text::part,
 };
 
 /// The most columns that branches take up.
 const DEEPEST: i32 = 48;
+/// The least difference of a stroke from the background, in any channel.
+const INK: u8 = 40;
+/// Where a cell's level arms lie, from its middle, in pitches: to the left, and to the right.
+const LEVEL_ARMS: [[f32; 2]; 2] = [[-0.45, -0.1], [0.15, 0.45]];
+/// The same for its upright arms, above and below, and how far across they may lie.
+const UPRIGHT_ARMS: [[f32; 2]; 2] = [[-0.8, -0.2], [0.2, 0.8]];
+const TRUNK: [f32; 2] = [-0.27, 0.27];
+/// The stroke that leads to a name crosses this part of the second cell before it, and leaves this part of the first.
+const LEAD: [f32; 2] = [-1.0, 0.4];
+const SPACE: [f32; 2] = [-0.1, 0.3];
 
 /// The cells to the left of a name.
 struct Cells<'a> {
@@ -33,7 +44,7 @@ impl Cells<'_> {
     }
 
     fn has_ink(&self, area: Rect) -> bool {
-        colors_in(self.pixels, area).any(|color| color.difference(self.name.background) > 40)
+        colors_in(self.pixels, area).any(|color| color.difference(self.name.background) > INK)
     }
 
     fn runs_level(&self, back: i32, across: [f32; 2]) -> bool {
@@ -42,13 +53,14 @@ impl Cells<'_> {
     }
 
     fn runs_upright(&self, back: i32, down: [f32; 2]) -> bool {
-        let arm = self.area(back, [-0.27, 0.27], down);
+        let arm = self.area(back, TRUNK, down);
         (arm.y..arm.bottom()).all(|y| self.has_ink(Rect { y, height: 1, ..arm }))
     }
 
     fn character(&self, back: i32) -> char {
-        let [left, right] = [[-0.45, -0.1], [0.15, 0.45]].map(|across| self.runs_level(back, across));
-        match (self.runs_upright(back, [-0.8, -0.2]), self.runs_upright(back, [0.2, 0.8]), left, right) {
+        let [left, right] = LEVEL_ARMS.map(|across| self.runs_level(back, across));
+        let [above, below] = UPRIGHT_ARMS.map(|down| self.runs_upright(back, down));
+        match (above, below, left, right) {
             (false, false, true, true) => '─',
             (false, true, true, true) => '┬',
             (true, true, false, true) => '├',
@@ -62,9 +74,9 @@ impl Cells<'_> {
 /// The branch that leads to `name`, if one does.
 fn branch(pixels: &RgbImage, name: &Block, pitch: f32) -> Option<Block> {
     let on_row = |y| Cells { pixels, name, pitch, y };
-    let cells = (name.rect.y..name.rect.bottom()).map(on_row).find(|cells| cells.runs_level(2, [-1.0, 0.4]))?;
+    let cells = (name.rect.y..name.rect.bottom()).map(on_row).find(|cells| cells.runs_level(2, LEAD))?;
     let fork = (2..DEEPEST).find(|&back| !"─┬".contains(cells.character(back)))?;
-    if fork == 2 || !"├└".contains(cells.character(fork)) || cells.runs_level(1, [-0.1, 0.3]) {
+    if fork == 2 || !"├└".contains(cells.character(fork)) || cells.runs_level(1, SPACE) {
         return None;
     }
     // The trunks of outer levels stand one indent apart.
@@ -82,19 +94,22 @@ fn branch(pixels: &RgbImage, name: &Block, pitch: f32) -> Option<Block> {
     Some(Block { text, rect, confidence, glyphs, marks: Vec::new(), ..name.clone() })
 }
 
-/// Replaces whatever was read of each row's branch. Blocks that this empties are left without text.
-pub(super) fn restore(pixels: &RgbImage, blocks: &mut Vec<Block>, rows: &mut [Vec<usize>], pitch: f32) {
+/// Replaces whatever was read of each name's branch. `pitches` are those of the code around each block.
+pub(super) fn restore(pixels: &RgbImage, blocks: Vec<Block>, pitches: &[Option<f32>]) -> Vec<Block> {
     let is_stroke = |glyph: &Glyph| " |lL-—_=+`─│├└┬".contains(glyph.character);
-    for row in rows {
-        let Some(at) = row.iter().position(|&index| !blocks[index].glyphs.iter().all(is_stroke)) else { continue };
-        let block = &blocks[row[at]];
-        let strokes = block.glyphs.iter().take_while(|glyph| is_stroke(glyph)).count();
-        let start =
-            block.glyphs[..strokes].iter().rposition(|glyph| glyph.character == ' ').map_or(0, |space| space + 1);
-        let name = if start == 0 { Some(block.clone()) } else { part(block, start..block.glyphs.len()) };
-        let Some((branch, name)) = name.and_then(|name| Some((branch(pixels, &name, pitch)?, name))) else { continue };
-        blocks[row[at]] = name;
-        row.splice(..at, [blocks.len()]).for_each(|index| blocks[index] = Block::default());
-        blocks.push(branch);
+    let (mut kept, mut branches) = (Vec::new(), Vec::new());
+    for (block, pitch) in blocks.into_iter().zip(pitches) {
+        let with_branch = |pitch: f32| {
+            let strokes = block.glyphs.iter().position(|glyph| !is_stroke(glyph))?;
+            let start = block.glyphs[..strokes].iter().rposition(|glyph| glyph.character == ' ').map_or(0, |at| at + 1);
+            let name = part(&block, start..block.glyphs.len())?;
+            Some((branch(pixels, &name, pitch)?, name))
+        };
+        let (branch, name) = pitch.and_then(with_branch).unzip();
+        branches.extend(branch);
+        kept.push(name.unwrap_or(block));
     }
+    let drawn = Grid::new(branches.iter().map(|branch| branch.rect));
+    kept.retain(|block| !block.glyphs.iter().all(is_stroke) || drawn.touching(block.rect).next().is_none());
+    [kept, branches].concat()
 }

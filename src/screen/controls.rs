@@ -1,0 +1,130 @@
+//! Has the control reader look at each control from close up, to confirm its kind and tell its state.
+//! `training/screens/train_controls.py` cuts them the same way.
+
+use image::{Rgb, RgbImage, imageops};
+use rayon::prelude::*;
+use rten::Model;
+
+use super::{
+    cells::KINDS,
+    crops::{likeliest, logits},
+    groups::Candidate,
+};
+use crate::{
+    Error,
+    evidence::{ControlKind, Rect, State},
+    network::load,
+    segment::snap,
+};
+
+pub(super) static WEIGHTS: &[u8] = include_bytes!("../../models/controls.onnx");
+/// The kinds in the order of both networks' outputs, after the one for no element. The last is a tag or badge.
+const KIND_OF_OUTPUT: [Option<ControlKind>; KINDS.end - KINDS.start] = {
+    use ControlKind::*;
+    [Some(Button), Some(Input), Some(Select), Some(Checkbox), Some(Radio), Some(Toggle), Some(Slider), Some(Tab), None]
+};
+/// The reader is shown four squares of this many pixels: two of a control's left end, its middle and its right end.
+const SIDE: u32 = 24;
+/// In ems: the margin around a control, the least side of a square, and the most that is shown of its height.
+const MARGIN: f32 = 0.35;
+const LEAST_SIDE: f32 = 1.8;
+const MOST_HEIGHT: f32 = 3.2;
+/// How far a side of the screen model's box may be from the drawn one, in ems.
+const BOX_ERROR: f32 = 0.3;
+/// What the screen model's view of the kind, from afar, counts for against the reader's.
+const DISTANT_WEIGHT: f32 = 0.5;
+/// The least probability of a kind. An invented control is worse than a missed one.
+const SURE: f32 = 0.6;
+
+/// A control or a tag.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Element {
+    /// `None` for a tag.
+    pub kind: Option<ControlKind>,
+    pub rect: Rect,
+    pub score: f32,
+    /// Of a checkbox, radio or toggle that is either on or off.
+    pub state: Option<State>,
+    pub disabled: bool,
+    pub shows_placeholder: bool,
+}
+
+fn windows(pixels: &RgbImage, rect: Rect, em: f32) -> RgbImage {
+    let (x, width, height) = (rect.x as f32, rect.width as f32, (rect.height as f32).min(MOST_HEIGHT * em));
+    let side = (height + 2.0 * MARGIN * em).max(LEAST_SIDE * em).round().max(1.0);
+    let (top, middle) = ((rect.y as f32 + (height - side) / 2.0).round(), x + (width - side) / 2.0);
+    let parts = [((x - MARGIN * em).min(middle), 2), (middle, 1), ((x + width + MARGIN * em - side).max(middle), 1)];
+    let (mut strip, mut filled) = (RgbImage::new(4 * SIDE, SIDE), 0);
+    for (left, count) in parts {
+        // What lies past the image is black.
+        let pixel = |x: u32, y: u32| {
+            pixels.get_pixel_checked((left.round() as i32 + x as i32) as u32, (top as i32 + y as i32) as u32)
+        };
+        let part =
+            RgbImage::from_fn(count * side as u32, side as u32, |x, y| pixel(x, y).copied().unwrap_or(Rgb([0; 3])));
+        imageops::replace(
+            &mut strip,
+            &imageops::resize(&part, count * SIDE, SIDE, imageops::FilterType::Triangle),
+            filled,
+            0,
+        );
+        filled += i64::from(count * SIDE);
+    }
+    strip
+}
+
+/// Luma, two of chroma, and how far the luma is from the top left's, stretched so that faint borders show.
+fn planes(strip: &[u8]) -> Vec<f32> {
+    let pixels = strip.as_chunks::<3>().0.iter().map(|pixel| pixel.map(f32::from));
+    let lumas: Vec<f32> = pixels.clone().map(super::planes::luma).collect();
+    let chroma = |channel: usize| pixels.clone().zip(&lumas).map(move |(pixel, luma)| (pixel[channel] - luma) / 64.0);
+    let change = lumas.iter().map(|luma| luma - lumas[0]).map(|change| change.abs().sqrt().copysign(change) / 6.0);
+    lumas.iter().map(|luma| (luma - 128.0) / 64.0).chain(chroma(2)).chain(chroma(0)).chain(change).collect()
+}
+
+fn judge(candidate: &Candidate, rect: Rect, logits: &[f32]) -> Option<Element> {
+    let (near, &[on, mixed, disabled, placeholder]) = logits.split_last_chunk()?;
+    let both: Vec<f32> =
+        near.iter().zip(candidate.chances).map(|(near, far)| near + DISTANT_WEIGHT * far.ln()).collect();
+    let (best, score) = likeliest(&both);
+    let kind = KIND_OF_OUTPUT[best.checked_sub(KINDS.start).filter(|_| score >= SURE)?];
+    let has_state = kind.is_some_and(ControlKind::has_state) && (mixed < 0.0 || kind != Some(ControlKind::Checkbox));
+    let state = has_state.then_some(if on > 0.0 { State::On } else { State::Off });
+    Some(Element { kind, rect, score, state, disabled: disabled > 0.0, shows_placeholder: placeholder > 0.0 })
+}
+
+pub(super) struct ControlReader(Model);
+
+impl ControlReader {
+    pub fn new() -> Result<Self, Error> {
+        load(WEIGHTS).map(Self)
+    }
+
+    pub fn read(&self, pixels: &RgbImage, candidates: &[Candidate], em: f32) -> Result<Vec<Element>, Error> {
+        let kind_from_afar = |candidate: &Candidate| {
+            let best = KINDS.max_by(|&a, &b| candidate.chances[a].total_cmp(&candidate.chances[b]));
+            best.and_then(|best| KIND_OF_OUTPUT[best - KINDS.start])
+        };
+        // A tab is known by its strip, which the reader would not see.
+        let (tabs, others): (Vec<_>, Vec<_>) =
+            candidates.iter().partition(|it| kind_from_afar(it) == Some(ControlKind::Tab));
+        let cut = |candidate: &&Candidate| {
+            let reach = if kind_from_afar(candidate) == Some(ControlKind::Slider) { 0.0 } else { BOX_ERROR * em };
+            let rect = snap::to_edges(pixels, candidate.rect, reach.round() as i32);
+            (rect, windows(pixels, rect, em).into_raw())
+        };
+        let cuts: Vec<(Rect, Vec<u8>)> = others.par_iter().map(cut).collect();
+        let crops: Vec<&[u8]> = cuts.iter().map(|(_, crop)| &crop[..]).collect();
+        let answers = logits(&self.0, [4, SIDE as usize, 4 * SIDE as usize], &crops, planes)?;
+        let read = others.iter().zip(&cuts).zip(answers).filter_map(|((it, cut), logits)| judge(it, cut.0, &logits));
+        let tab = |it: &Candidate| Element {
+            kind: Some(ControlKind::Tab),
+            rect: it.rect.intersection(Rect::of_size(pixels.dimensions())),
+            score: 1.0 - it.chances[0],
+            state: None,
+            disabled: false,
+            shows_placeholder: false,
+        };
+        Ok(read.chain(tabs.into_iter().map(tab)).filter(|element| !element.rect.is_empty()).collect())
+    }
+}

@@ -1,0 +1,56 @@
+//! Proposes QR codes, and has charts and diagrams read where the screen model sees them.
+
+use super::{
+    barcodes, charts, diagrams,
+    proposal::{Proposal, Slot, Thing},
+    run::Run,
+    scene::Scene,
+    text::Text,
+};
+use crate::{
+    evidence::Rect,
+    screen::{Sight, Trait},
+};
+
+/// A figure is at least this many ems each way.
+const SMALLEST: f32 = 5.0;
+/// The model may lose a chart across this many ems of empty space, and a diagram, which is mostly that, across more.
+const CHART_BREAK: f32 = 1.0;
+const DIAGRAM_BREAK: f32 = 6.0;
+/// A diagram's outermost nodes may lie this many ems past where the model is sure of it.
+const DIAGRAM_MARGIN: f32 = 4.0;
+
+/// The least mean probability over a diagram that was read.
+const SURE_DIAGRAM: f32 = 0.4;
+
+/// Where the screen model sees diagrams, in an image with these `bounds` and body text of `em` pixels.
+pub(crate) fn diagram_areas(sight: &Sight, em: f32, bounds: Rect) -> Vec<Rect> {
+    let [least, reach, margin] = [SMALLEST, DIAGRAM_BREAK, DIAGRAM_MARGIN].map(|ems| (ems * em) as i32);
+    let areas = sight.cells.areas(Trait::Diagram, least, reach).into_iter();
+    areas.map(|area| area.grown(margin, margin).intersection(bounds)).collect()
+}
+
+fn figure(rect: Rect, score: f32, thing: Thing, text: Vec<Run>) -> Proposal {
+    Proposal { rect, score, thing, claims: text.into_iter().map(|run| (run, Slot::Label)).collect() }
+}
+
+pub(crate) fn find(scene: &Scene, text: &Text) -> Vec<Proposal> {
+    let codes = barcodes::read(scene, scene.bounds).into_iter();
+    let mut found: Vec<Proposal> = codes.map(|code| figure(code.rect, 1.0, Thing::Barcode(code), Vec::new())).collect();
+    for area in scene.areas(Trait::Chart, SMALLEST, CHART_BREAK) {
+        for read in charts::read(scene, text, area) {
+            let score = scene.chance(Trait::Chart, read.chart.rect);
+            if score > scene.chance(Trait::Table, read.chart.rect) {
+                found.push(figure(read.chart.rect, score, Thing::Chart(read.chart), [read.said, read.ticks].concat()));
+            }
+        }
+    }
+    for read in diagram_areas(&scene.sight, scene.em, scene.bounds)
+        .into_iter()
+        .filter_map(|area| diagrams::read(scene, text, area))
+    {
+        let (rect, score) = (read.diagram.rect, scene.chance(Trait::Diagram, read.diagram.rect));
+        found.extend((score > SURE_DIAGRAM).then(|| figure(rect, score, Thing::Diagram(read.diagram), read.said)));
+    }
+    found
+}
