@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use image::{DynamicImage, RgbImage};
 
 use crate::{
-    Error, Evidence, Picture, colors,
+    Cancel, Error, Evidence, Picture, colors,
     evidence::{Rect, SCHEMA_VERSION},
     ocr::{self, Choice, OcrEngine, Reading, paddle::Paddle, second},
     page::{self, Measurements},
@@ -75,13 +75,18 @@ impl Engine {
 
     /// Reads a picture that is already loaded.
     pub fn read(&self, picture: &Picture) -> Result<Evidence, Error> {
+        self.read_unless_cancelled(picture, &Cancel::default())
+    }
+
+    /// The same, but another thread can stop it.
+    pub fn read_unless_cancelled(&self, picture: &Picture, cancel: &Cancel) -> Result<Evidence, Error> {
         let pixels = picture.pixels();
         let (colors, (segments, reading, scan)) = rayon::join(
             || colors::measure(pixels),
             || {
                 let segments = segment::segment(pixels);
                 let (reading, scan) =
-                    rayon::join(|| self.ocr.read(pixels, &segments), || scan::scan(pixels, &segments));
+                    rayon::join(|| self.ocr.read(pixels, &segments, cancel), || scan::scan(pixels, &segments));
                 (segments, reading, scan)
             },
         );
@@ -107,7 +112,7 @@ impl Engine {
         for area in
             structure::figures::diagram_areas(&sight, body_em(&reading.blocks), Rect::of_size(pixels.dimensions()))
         {
-            self.read_diagram_again(pixels, &mut reading, area)?;
+            self.read_diagram_again(pixels, &mut reading, area, cancel)?;
         }
         let Some(paddle) = &self.second else { return Ok(assemble(reading, scan, sight)) };
         // Which areas are pictures, and so were not read, is known only once the structure is.
@@ -116,14 +121,20 @@ impl Engine {
         if open.is_empty() {
             return Ok(first);
         }
-        let reading = second::fill_in(paddle, pixels, &segments, reading, &open)?;
+        let reading = second::fill_in(paddle, pixels, &segments, reading, &open, cancel)?;
         let sight = page::look(&self.screen, pixels, &reading)?;
         Ok(assemble(reading, scan::scan(pixels, &segments), sight))
     }
 
     /// Reads the labels that the connectors of a diagram hid. It must come before masking.
-    fn read_diagram_again(&self, pixels: &RgbImage, reading: &mut Reading, area: Rect) -> Result<(), Error> {
-        let read = |page: &RgbImage| self.ocr.read(page, &segment::segment(page)).map(|reading| reading.blocks);
+    fn read_diagram_again(
+        &self,
+        pixels: &RgbImage,
+        reading: &mut Reading,
+        area: Rect,
+        cancel: &Cancel,
+    ) -> Result<(), Error> {
+        let read = |page: &RgbImage| self.ocr.read(page, &segment::segment(page), cancel).map(|reading| reading.blocks);
         structure::read_diagram_again(pixels, &mut reading.blocks, area, read)?;
         let is_read = |rect: Rect| reading.blocks.iter().any(|block| rect.share_inside(block.rect.grown(2, 2)) > 0.5);
         reading.unread.retain(|unread| !(area.intersects(unread.rect) && is_read(unread.rect)));

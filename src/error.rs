@@ -33,15 +33,18 @@ pub enum ErrorKind {
     Model,
     /// The screen could not be captured.
     Capture,
+    /// The caller gave up, through [`Cancel`](crate::Cancel).
+    Cancelled,
 }
 
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, message: impl ToString) -> Self {
+    /// An error of your own, such as a [`Load`](crate::tools::Load) may give.
+    pub fn new(kind: ErrorKind, message: impl ToString) -> Self {
         Self { kind, message: message.to_string() }
     }
 
     /// The same error, with its message led by the file that it concerns.
-    pub(crate) fn about(self, path: &Path) -> Self {
+    pub fn about(self, path: &Path) -> Self {
         Self::new(self.kind, format!("{}: {}", path.display(), self.message))
     }
 

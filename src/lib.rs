@@ -15,6 +15,7 @@
 #![warn(missing_docs)]
 #![forbid(unsafe_code)]
 
+mod cancel;
 #[cfg(feature = "capture")]
 pub mod capture;
 mod colors;
@@ -38,7 +39,9 @@ pub mod steps;
 mod structure;
 #[cfg(test)]
 mod testing;
+pub mod tools;
 
+pub use cancel::Cancel;
 pub use engine::{Engine, Options};
 pub use error::{Error, ErrorKind};
 pub use evidence::Evidence;

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use image::RgbImage;
 
 use crate::{
-    Error, Evidence, Picture, colors,
+    Cancel, Error, Evidence, Picture, colors,
     ocr::{self, Choice, OcrEngine, Reading},
     page::{self, Measurements},
     privacy::{Masker, Settings},
@@ -28,7 +28,7 @@ impl<'a> Steps<'a> {
     pub fn new(picture: &'a Picture) -> Result<Self, Error> {
         let (pixels, ocr) = (picture.pixels(), ocr::load(Choice::Builtin, None)?);
         let segments = segment::segment(pixels);
-        let reading = ocr.read(pixels, &segments)?;
+        let reading = ocr.read(pixels, &segments, &Cancel::default())?;
         Ok(Self {
             pixels,
             ocr,
@@ -49,7 +49,7 @@ impl<'a> Steps<'a> {
         match name {
             "colors" => timed(|| colors::measure(pixels)),
             "segment" => timed(|| segment::segment(pixels)),
-            "ocr" => timed(|| self.ocr.read(pixels, segments)),
+            "ocr" => timed(|| self.ocr.read(pixels, segments, &Cancel::default())),
             "scan" => timed(|| scan::scan(pixels, segments)),
             "mask" => timed(move || self.masker.find(&reading.blocks, &[])),
             "screen" => timed(|| page::look(&self.screen, pixels, &self.reading)),

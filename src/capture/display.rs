@@ -61,9 +61,10 @@ fn check_access() -> Result<(), Error> {
     if USES_X11 && variable("DISPLAY").is_empty() {
         return refuse("there is no display (DISPLAY is not set)");
     }
-    // Without the permission, macOS gives the wallpaper and no error.
+    // Without the permission, macOS gives the wallpaper and no error. xcap only tests for it, and the user is prompted,
+    // and the app listed in the settings, only once it is asked for.
     #[cfg(target_os = "macos")]
-    if !objc2_core_graphics::CGPreflightScreenCaptureAccess() {
+    if !objc2_core_graphics::CGPreflightScreenCaptureAccess() && !objc2_core_graphics::CGRequestScreenCaptureAccess() {
         return refuse(
             "the macOS permission is missing; allow this app in System Settings > Privacy & Security > Screen Recording",
         );

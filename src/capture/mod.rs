@@ -1,4 +1,6 @@
 //! The live screen. Pixels stay in memory, and only until they are read.
+//!
+//! On Windows the program must have declared itself aware of DPI, or a scaled display gives a cropped window.
 
 mod audit;
 mod display;

@@ -4,15 +4,8 @@ use std::io::Cursor;
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, ImageResult, Limits, metadata::Orientation};
 
-use super::{format::Format, header::Header, jpeg};
+use super::{decoded::Decoded, format::Format, header::Header, jpeg};
 use crate::Error;
-
-pub(super) struct Decoded {
-    pub image: DynamicImage,
-    pub icc: Option<Vec<u8>>,
-    pub exif: Option<Vec<u8>>,
-    pub orientation: Orientation,
-}
 
 /// Decodes the first frame.
 pub(super) fn decode(

@@ -14,7 +14,7 @@ use zune_jpeg::{
 };
 
 use super::{
-    decode::Decoded,
+    decoded::Decoded,
     format::Format,
     header::{Header, tiff_dpi},
     profile::Inks,

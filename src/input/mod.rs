@@ -2,10 +2,12 @@
 
 mod alpha;
 mod decode;
+mod decoded;
 mod format;
 mod header;
 mod jpeg;
 mod limits;
+mod probe;
 mod profile;
 
 use std::{
@@ -111,7 +113,7 @@ impl Picture {
 }
 
 fn decode_picture(format: Format, bytes: &[u8]) -> Result<Picture, Error> {
-    let header = header::read(format, Cursor::new(bytes))?;
+    let header = probe::header(format, Cursor::new(bytes))?;
     let mut warnings = Vec::new();
     if header.frames > 1 {
         let unit = if format == Format::Tiff { "pages" } else { "frames" };
@@ -173,11 +175,22 @@ fn read_stream(mut reader: impl Read) -> Result<Vec<u8>, Error> {
 
 /// Refuses what is no image, or too large a one. Other faults wait, since `start` may be only part of the file.
 fn refuse_early(mut start: impl BufRead + Seek) -> Result<(), Error> {
-    let format = Format::of(start.fill_buf().map_err(unreadable)?)?;
-    match guarded(format, || header::read(format, start)) {
+    Format::of(start.fill_buf().map_err(unreadable)?)?;
+    match header_of(start) {
         Err(error) if error.kind() == ErrorKind::TooLarge => Err(error),
         _ => Ok(()),
     }
+}
+
+/// The width and height that an image file's header gives, before any EXIF turn. No pixels are decoded.
+pub fn stored_size(path: &Path) -> Result<(u32, u32), Error> {
+    let header = File::open(path).map_err(unreadable).and_then(|file| header_of(BufReader::new(file)));
+    header.map(|header| (header.width, header.height)).map_err(|error| error.about(path))
+}
+
+fn header_of(mut file: impl BufRead + Seek) -> Result<header::Header, Error> {
+    let format = Format::of(file.fill_buf().map_err(unreadable)?)?;
+    guarded(format, || probe::header(format, file))
 }
 
 fn unreadable(error: io::Error) -> Error {

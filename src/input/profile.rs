@@ -11,6 +11,9 @@ use rayon::prelude::*;
 
 pub(super) const SRGB: &str = "srgb";
 
+/// The code point that names no primaries or transfer function, in ITU-T H.273.
+const UNSPECIFIED: u8 = 2;
+
 /// Colours that show a change of primaries or of tone curve.
 const PROBE: [[u8; 3]; 8] = [[0; 3], [16; 3], [64; 3], [128; 3], [255; 3], [200, 60, 60], [60, 200, 60], [60, 60, 200]];
 
@@ -22,13 +25,13 @@ pub(super) enum Profile {
 }
 
 impl Profile {
+    /// A PNG's `cICP` chunk, if it is understood, comes before its ICC profile, as PNG's third edition has it.
     pub fn of(icc: Option<&[u8]>, code_points: Option<(u8, u8)>) -> Self {
-        let profile = match (icc, code_points) {
-            (Some(icc), _) => ColorProfile::new_from_slice(icc).ok(),
-            (None, Some(code_points)) => from_code_points(code_points),
-            (None, None) => return Self::Unstated,
-        };
-        profile.map_or(Self::Unusable, |profile| Self::Stated(Box::new(profile)))
+        match code_points.and_then(from_code_points).or_else(|| ColorProfile::new_from_slice(icc?).ok()) {
+            Some(profile) => Self::Stated(Box::new(profile)),
+            None if icc.is_none() && code_points.is_none() => Self::Unstated,
+            None => Self::Unusable,
+        }
     }
 
     /// Converts `pixels` to sRGB, and names the space that they were in.
@@ -60,7 +63,8 @@ fn from_code_points((primaries, transfer): (u8, u8)) -> Option<ColorProfile> {
     };
     let mut profile = ColorProfile::new_from_cicp(code_points);
     profile.cicp = Some(code_points);
-    Some(profile)
+    (is_hdr(&profile) || to_srgb(&profile, Layout::Rgb).is_some() && ![primaries, transfer].contains(&UNSPECIFIED))
+        .then_some(profile)
 }
 
 fn is_hdr(profile: &ColorProfile) -> bool {

@@ -17,7 +17,7 @@ use image::RgbImage;
 
 pub use self::choice::Choice;
 use crate::{
-    Error,
+    Cancel, Error,
     evidence::{Block, Unread},
     segment::Segments,
 };
@@ -34,7 +34,7 @@ pub(crate) trait OcrEngine: Send + Sync {
     /// Names the engine and its weights.
     fn name(&self) -> String;
 
-    fn read(&self, pixels: &RgbImage, segments: &Segments) -> Result<Reading, Error>;
+    fn read(&self, pixels: &RgbImage, segments: &Segments, cancel: &Cancel) -> Result<Reading, Error>;
 }
 
 /// The engine that reads the whole image.

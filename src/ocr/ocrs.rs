@@ -11,7 +11,7 @@ use super::{
     frame::Frame,
     models::{Installed, OCRS},
 };
-use crate::{Error, evidence::Rect, segment::Segments};
+use crate::{Cancel, Error, evidence::Rect, segment::Segments};
 
 /// ocrs does not say how sure it is.
 const UNKNOWN_CONFIDENCE: f32 = 0.5;
@@ -57,11 +57,12 @@ impl OcrEngine for Ocrs {
         format!("ocrs-{}", self.fingerprint)
     }
 
-    fn read(&self, pixels: &RgbImage, segments: &Segments) -> Result<Reading, Error> {
+    fn read(&self, pixels: &RgbImage, segments: &Segments, cancel: &Cancel) -> Result<Reading, Error> {
         let bounds = Rect::of_size(pixels.dimensions());
         let (fitter, mut reading) = (Fitter::new(segments, bounds), Reading::default());
         let band_height = LEAST_BAND.max(bounds.width * 4 / 3);
         for top in (0..bounds.height).step_by(band_height as usize) {
+            cancel.check()?;
             let core = Rect::new(0, top, bounds.width, band_height);
             let band = core.grown(0, MARGIN).intersection(bounds);
             for line in self.lines(pixels, band)? {

@@ -4,7 +4,7 @@ use image::RgbImage;
 
 use super::{Reading, merge::Rules, paddle::Paddle};
 use crate::{
-    Error, Evidence,
+    Cancel, Error, Evidence,
     evidence::{Block, Rect, Unread, UnreadReason},
     geometry::Grid,
     segment::Segments,
@@ -41,9 +41,10 @@ pub(crate) fn fill_in(
     segments: &Segments,
     first: Reading,
     unread: &[Unread],
+    cancel: &Cancel,
 ) -> Result<Reading, Error> {
     let areas = areas(unread, &first.blocks, Rect::of_size(pixels.dimensions()));
-    Ok(merge(first, paddle.read_areas(pixels, segments, &areas)?.blocks, unread))
+    Ok(merge(first, paddle.read_areas(pixels, segments, &areas, cancel)?.blocks, unread))
 }
 
 /// Boxes that do not overlap, around the unread areas and the rest of their lines.

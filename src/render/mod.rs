@@ -1,10 +1,12 @@
 //! Evidence as text for a model, and as a picture for a person.
 
 mod annotate;
+mod terminal;
 mod text;
 
 pub(crate) use self::text::{answer, counted, escape, spelled};
 pub use self::{
     annotate::annotate,
+    terminal::{json, printable},
     text::{DEFAULT_BUDGET, MIN_BUDGET, Recall, TextOptions, text},
 };

@@ -4,6 +4,7 @@
 
 #[cfg(all(feature = "capture", target_os = "linux"))]
 mod capture;
+mod mcp;
 
 use std::{path::Path, process::Command};
 

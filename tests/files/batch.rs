@@ -107,3 +107,27 @@ fn inputs_and_unrelated_files_are_never_overwritten() {
     others.iter().for_each(|(name, text)| assert_eq!(folder.read(name), *text));
     assert_eq!(std::fs::read(folder.path("a.png")).unwrap(), kind("plain.png"));
 }
+
+#[cfg(unix)]
+#[test]
+fn one_file_under_two_spellings_is_one_file() {
+    let folder = Folder::of_images(&["in/a.png"]);
+    folder.write("in/empty.png", "");
+    std::fs::hard_link(folder.path("in/empty.png"), folder.path("hard.jsonl")).unwrap();
+    for (target, link) in [("in", "linked"), ("new.html", "dangling.jsonl")] {
+        std::os::unix::fs::symlink(target, folder.path(link)).unwrap();
+    }
+    for inputs in ["in/a.png in/../in/a.png linked/a.png", "linked/a.png"] {
+        folder.run(&format!("batch {inputs} --output out.jsonl"));
+        assert_eq!(outline(&folder.read("out.jsonl")), ["in/../in/a.png"]);
+    }
+    for call in [
+        "in --output linked/empty.png",
+        "in --output hard.jsonl",
+        "in --report in/../in/empty.png",
+        "in/a.png --output in/new --report linked/new",
+        "in/a.png --output dangling.jsonl --report new.html",
+    ] {
+        folder.run(&format!("batch {call}")).assert_fails(2, "named twice");
+    }
+}

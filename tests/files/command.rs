@@ -26,7 +26,28 @@ fn a_failure_names_the_file_and_the_cause() {
     folder.run("cut.png").assert_fails(1, "cut.png: the PNG file is cut short");
     folder.run("notes.png").assert_fails(1, "notes.png: this is not a PNG");
     folder.run("shots").assert_fails(1, "shots: this is a folder");
-    assert!(!folder.run("\x1b[2J.png").stderr.contains('\x1b'));
+}
+
+#[test]
+fn a_file_s_name_cannot_steer_the_terminal() {
+    let (folder, name) = (Folder::of_images(&["a\u{9b}\u{202E}.png"]), "\x1b[2J\u{9b}\u{202E}.png");
+    for call in [name, &format!("a.png {name}"), &format!("batch {name}"), "batch .", "a\u{9b}\u{202E}.png"] {
+        let Run { stdout, stderr, .. } = folder.run(call);
+        let shown = stdout + &stderr;
+        assert!(shown.contains(".png") && !shown.contains(['\x1b', '\u{9b}', '\u{202E}']), "{shown:?}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_annotation_that_cannot_be_written_is_a_failure() {
+    let folder = Folder::of_images(&["a.png"]);
+    folder.write(
+        "tiny.png",
+        crate::encoded(image_evidence::image::RgbImage::new(4, 4), image_evidence::image::ImageFormat::Png),
+    );
+    std::os::unix::fs::symlink("/dev/full", folder.path("out.png")).unwrap();
+    folder.run("tiny.png --annotate out.png").assert_fails(1, "No space left");
 }
 
 #[test]

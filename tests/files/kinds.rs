@@ -84,6 +84,22 @@ fn display_p3_becomes_srgb_and_stays_flat() {
 }
 
 #[test]
+fn a_png_s_code_points_come_before_its_profile_if_they_name_something() {
+    let read = |code_points: [u8; 4], profile: ColorProfile| {
+        let (mut info, mut bytes) = (png::Info::with_size(1, 1), Vec::new());
+        (info.color_type, info.icc_profile) = (png::ColorType::Rgb, Some(profile.encode().unwrap().into()));
+        let mut writer = png::Encoder::with_info(&mut bytes, info).unwrap().write_header().unwrap();
+        writer.write_chunk(png::chunk::cICP, &code_points).unwrap();
+        writer.write_image_data(&[54, 98, 227]).unwrap();
+        writer.finish().unwrap();
+        Picture::from_bytes(&bytes).unwrap().metadata().color_space.clone()
+    };
+    assert_eq!(read([12, 13, 0, 1], ColorProfile::new_srgb()), "display-p3");
+    assert_eq!(read([1, 13, 0, 1], ColorProfile::new_display_p3()), "srgb");
+    assert_eq!(read([2, 2, 0, 1], ColorProfile::new_display_p3()), "display-p3");
+}
+
+#[test]
 fn an_srgb_or_damaged_profile_leaves_colours_exact() {
     for (icc, warnings) in [(ColorProfile::new_srgb().encode().unwrap(), 0), (vec![7; 200], 1)] {
         let picture = with_profile([30, 31, 200], icc);

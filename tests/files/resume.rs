@@ -2,7 +2,7 @@
 
 use std::{fs::File, thread, time::Duration};
 
-use crate::{Folder, kind, outline};
+use crate::{Folder, kind, outline, repository};
 
 #[test]
 fn output_that_was_cut_anywhere_resumes_to_the_same_bytes() {
@@ -46,10 +46,44 @@ fn only_new_changed_and_mended_images_are_read_again() {
 }
 
 #[test]
-fn a_file_in_use_or_from_another_engine_is_refused() {
+fn only_the_last_record_of_a_path_counts() {
     let folder = Folder::of_images(&["a.png"]);
-    folder.write("old.jsonl", folder.run("a.png").stdout.replace("\"engine\":\"builtin", "\"engine\":\"other"));
-    folder.run("batch a.png --output old.jsonl").assert_fails(2, "was written by the engine other");
+    for bytes in [kind("plain.png"), kind("indexed.png"), kind("plain.png"), Vec::new(), kind("plain.png")] {
+        folder.write("a.png", bytes);
+        folder.run("batch a.png --output out.jsonl --report out.html");
+        assert_eq!(folder.read("out.jsonl").lines().last(), folder.run("batch a.png").stdout.lines().next());
+        assert_eq!(folder.read("out.html").matches("<article").count(), 1);
+    }
+}
+
+#[test]
+fn other_masking_is_read_again_and_left_out_of_the_report() {
+    let folder = Folder::of_images(&["a.png"]);
+    let secrets = std::fs::read(repository("tests/agent/images/secrets.png")).unwrap();
+    ["named.png", "other.png"].iter().for_each(|name| folder.write(name, &secrets));
+    folder.run("batch named.png other.png --mask off --output out.jsonl");
+    folder.run("batch named.png --output out.jsonl --report out.html");
+    let (lines, report) = (folder.read("out.jsonl"), folder.read("out.html"));
+    assert_eq!(lines.lines().map(|line| line.contains("swordfish")).collect::<Vec<_>>(), [true, true, false]);
+    assert!(report.contains("[masked") && !report.contains("swordfish"));
+    folder.run("batch named.png --mask-pattern deploy --output out.jsonl");
+    assert_eq!(folder.read("out.jsonl").lines().count(), 4);
+}
+
+#[test]
+fn output_of_another_release_or_engine_resumes() {
+    let folder = Folder::of_images(&["a.png"]);
+    let line = folder.run("a.png").stdout;
+    for old in [line.replace("\"fingerprint\":\"", "\"fingerprint\":\"0"), line.replace("fingerprint", "unknown")] {
+        folder.write("out.jsonl", &old);
+        assert_eq!(folder.run("batch a.png --output out.jsonl").status, 0);
+        assert_eq!(folder.read("out.jsonl"), old + &line);
+    }
+}
+
+#[test]
+fn a_file_in_use_is_refused() {
+    let folder = Folder::of_images(&["a.png"]);
     let busy = File::create(folder.path("busy.jsonl")).unwrap();
     busy.lock().unwrap();
     folder.run("batch a.png --output busy.jsonl").assert_fails(2, "another run is writing");

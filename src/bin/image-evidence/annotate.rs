@@ -1,16 +1,18 @@
 //! `--annotate`: saves the image with its evidence drawn over it.
 
-use std::path::Path;
+use std::{
+    fs,
+    io::{self, Cursor},
+    path::Path,
+};
 
 use image_evidence::{Evidence, Picture, image::ImageFormat, render};
 use same_file::Handle;
 
-use crate::failure::Failure;
+use crate::{failure::Failure, paths::handle};
 
 /// Refuses a `target` that is not a PNG's name, or is the input under any name: a link, or standard input's file.
 pub fn check(input: &Path, target: &Path) -> Result<(), Failure> {
-    // Opening a pipe to compare it would block, or take its bytes.
-    let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
     let source = if input == Path::new("-") { Handle::stdin().ok() } else { handle(input) };
     let problem = if source.is_some() && source == handle(target) {
         "is the image being read, which would be lost"
@@ -23,14 +25,15 @@ pub fn check(input: &Path, target: &Path) -> Result<(), Failure> {
 }
 
 pub fn save(picture: &Picture, evidence: &Evidence, target: &Path) -> Result<(), Failure> {
-    let saved = render::annotate(picture, evidence).save(target);
+    // `image` writes files through a buffer, and drops the error of its last write.
+    let mut png = Cursor::new(Vec::new());
+    let encoded = render::annotate(picture, evidence).write_to(&mut png, ImageFormat::Png).map_err(io::Error::other);
+    let saved = encoded.and_then(|()| fs::write(target, png.into_inner()));
     saved.map_err(|error| Failure::Failed(format!("cannot write to {}: {error}", target.display())))
 }
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
-
     use super::*;
 
     #[test]

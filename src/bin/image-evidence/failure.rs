@@ -6,7 +6,7 @@ use std::{
     process::ExitCode,
 };
 
-use image_evidence::ErrorKind;
+use image_evidence::{ErrorKind, render::printable};
 
 /// Why the command stopped.
 #[derive(Debug)]
@@ -35,9 +35,7 @@ impl Failure {
             Self::Failed(message) => (1, message),
             Self::ClosedPipe => return ExitCode::SUCCESS,
         };
-        // File names may hold escape sequences, which must not reach a terminal.
-        let message = message.replace(|c: char| c.is_control() && c != '\n', "\u{FFFD}");
-        let _ = writeln!(io::stderr(), "image-evidence: {message}");
+        let _ = writeln!(io::stderr(), "image-evidence: {}", printable(&message));
         ExitCode::from(status)
     }
 }

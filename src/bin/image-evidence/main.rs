@@ -2,22 +2,24 @@
 
 mod agent;
 mod annotate;
+mod args;
 mod batch;
 mod draft;
-mod engine_args;
 mod failure;
 mod models;
+mod paths;
+mod stdio;
 
-use std::{
-    io::{self, Write},
-    path::{Path, PathBuf},
-    process::ExitCode,
-};
+use std::{path::PathBuf, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
-use image_evidence::Picture;
+use image_evidence::{evidence::Rect, query, render::printable};
 
-use crate::{engine_args::EngineArgs, failure::Failure};
+use crate::{
+    args::{EngineArgs, FormatArgs},
+    failure::Failure,
+    stdio::{load, print},
+};
 
 /// Reads an image into evidence that a text-only language model can reason from: exact text with
 /// coordinates, colours, layout and structure, all measured locally.
@@ -38,7 +40,10 @@ struct Cli {
     #[arg(long, value_name = "OUT.png")]
     annotate: Option<PathBuf>,
     #[command(flatten)]
-    output: agent::OutputArgs,
+    format: FormatArgs,
+    /// Report only this part, in the whole image's coordinates
+    #[arg(long, value_name = "X,Y,W,H", value_parser = query::parse_region, allow_hyphen_values = true)]
+    region: Option<Rect>,
     #[command(flatten)]
     engine: EngineArgs,
     #[command(subcommand)]
@@ -62,15 +67,23 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    run(Cli::parse()).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    run(parse()).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
-fn run(cli: Cli) -> Result<(), Failure> {
-    match &cli.command {
-        Some(Command::Batch(args)) => batch::run(args),
-        Some(Command::Models(command)) => models::run(command),
+/// clap quotes a wrong argument as it is, and that may be a file's name. So it is shown a printable copy to quote.
+fn parse() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        let arguments = std::env::args_os().map(|argument| printable(&argument.to_string_lossy()));
+        Cli::try_parse_from(arguments).err().unwrap_or_else(|| clap::Error::new(error.kind())).exit()
+    })
+}
+
+fn run(mut cli: Cli) -> Result<(), Failure> {
+    match cli.command.take() {
+        Some(Command::Batch(args)) => batch::run(&args),
+        Some(Command::Models(command)) => models::run(&command),
         Some(Command::Agent(command)) => command.run(),
-        Some(Command::Completions { shell }) => print_completions(*shell),
+        Some(Command::Completions { shell }) => print_completions(shell),
         None => read_one(&cli),
     }
 }
@@ -82,17 +95,7 @@ fn read_one(cli: &Cli) -> Result<(), Failure> {
     let (engine, picture) = (engine?, picture?);
     let image_evidence = engine.read(&picture)?;
     cli.annotate.iter().try_for_each(|target| annotate::save(&picture, &image_evidence, target))?;
-    print(&cli.output.write(image_evidence, &picture)?)
-}
-
-/// Loads the image that an argument names: a path, or `-` for standard input.
-fn load(file: &Path) -> Result<Picture, image_evidence::Error> {
-    if file == Path::new("-") { Picture::from_reader(io::stdin().lock()) } else { Picture::open(file) }
-}
-
-/// Writes a line to standard output. Unlike `println!`, it does not panic when the reader has left.
-fn print(text: &str) -> Result<(), Failure> {
-    writeln!(io::stdout().lock(), "{text}").map_err(|error| Failure::writing("standard output", &error))
+    print(&cli.format.for_command().part(image_evidence, &picture, cli.region)?)
 }
 
 fn print_completions(shell: clap_complete::Shell) -> Result<(), Failure> {

@@ -8,13 +8,14 @@ use std::{
 };
 
 use clap::builder::PossibleValuesParser;
+use image_evidence::render::printable;
 use image_evidence::{
     input::sha256,
     ocr::models::{ModelFile, PACKS},
 };
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::{draft, engine_args::ModelsDir, failure::Failure};
+use crate::{args::ModelsDir, draft, failure::Failure, stdio};
 
 /// How long a server may say nothing.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -44,7 +45,7 @@ pub fn run(Command::Fetch { name, endpoint, folder }: &Command) -> Result<(), Fa
     let pack = PACKS.into_iter().find(|pack| pack.name == name).expect("clap checked the name");
     let folder = folder.path().ok_or_else(|| Failure::Usage("this user has no cache folder; give --models".into()))?;
     pack.files.iter().try_for_each(|file| fetch(file, endpoint, &folder))?;
-    crate::print(&format!("{} is ready in {}: {}", pack.name, folder.display(), pack.credit))
+    stdio::print(&printable(&format!("{} is ready in {}: {}", pack.name, folder.display(), pack.credit)))
 }
 
 fn fetch(file: &ModelFile, endpoint: &str, folder: &Path) -> Result<(), Failure> {

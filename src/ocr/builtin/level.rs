@@ -13,7 +13,7 @@ use super::{
     worth::{RULES, is_sure},
 };
 use crate::{
-    Error,
+    Cancel, Error,
     evidence::{Rect, UnreadReason},
     ocr::Reading,
     segment::{Segments, sample::has_plain_background},
@@ -48,6 +48,7 @@ fn read_groups(
     pixels: &RgbImage,
     groups: Vec<(Group, Rect)>,
     finder: &Finder,
+    cancel: &Cancel,
 ) -> Result<(Reading, Vec<Group>), Error> {
     let (mut reading, mut failed) = (Reading::default(), Vec::new());
     let body_height = finder.body_height;
@@ -57,7 +58,7 @@ fn read_groups(
     };
     for groups in groups.chunks(LINES_AT_ONCE) {
         let crops: Vec<Crop> = groups.par_iter().map(crop).collect();
-        for ((group, _), letters) in groups.iter().zip(network.read(&crops)?) {
+        for ((group, _), letters) in groups.iter().zip(network.read(&crops, cancel)?) {
             let own = blocks::interpret(pixels, group, letters, body_height);
             // Taken apart, a foreign line would yield the few letters that look Latin.
             let is_foreign = own.unread.iter().any(|unread| unread.reason == UnreadReason::UnknownScript);
@@ -83,16 +84,18 @@ pub(super) fn read(
     pixels: &RgbImage,
     segments: &Segments,
     scope: Scope,
+    cancel: &Cancel,
 ) -> Result<(Reading, i32), Error> {
+    cancel.check()?;
     let (finder, mut groups) = Finder::find(segments);
     groups.retain(|group| scope == Scope::Everything || group.is_wordlike() && group.rect.height >= LOWEST_WORD);
     let mut retries: Vec<_> = groups.iter().filter_map(|group| finder.as_small_print(group)).collect();
-    let (mut reading, mut failed) = read_groups(network, pixels, finder.boxes(groups), &finder)?;
+    let (mut reading, mut failed) = read_groups(network, pixels, finder.boxes(groups), &finder, cancel)?;
     let first_failures = if scope == Scope::Everything { failed.clone() } else { Vec::new() };
     for _ in 0..RETRIES {
         retries.extend(failed.iter().flat_map(|group| finder.regroup(group)));
         let groups = std::mem::take(&mut retries);
-        let (mut retried, failed_again) = read_groups(network, pixels, groups, &finder)?;
+        let (mut retried, failed_again) = read_groups(network, pixels, groups, &finder, cancel)?;
         // The insides of icons and QR codes pass for a few characters.
         retried.blocks.retain(|block| block.confidence > PIECE_CONFIDENCE || block.glyphs.len() > FEW_CHARACTERS);
         RULES.merge(&mut reading, retried.blocks);
@@ -102,7 +105,7 @@ pub(super) fn read(
         reading.blocks.iter().filter(|block| block.confidence > READ_CONFIDENCE).map(|block| block.rect).collect();
     let mut remainders = finder.remainders(&first_failures, &lines);
     remainders.retain(|(_, rect)| has_plain_background(pixels, *rect));
-    let mut found = read_groups(network, pixels, remainders, &finder)?.0.blocks;
+    let mut found = read_groups(network, pixels, remainders, &finder, cancel)?.0.blocks;
     found.retain(|block| {
         is_sure(block)
             || block.confidence > LONE_NUMBER_CONFIDENCE && block.text.parse::<u32>().is_ok_and(|number| number > 0)

@@ -15,6 +15,8 @@ use crate::{
 const USUAL_HEIGHT: i32 = 12;
 /// A low mark that stands alone is noise or a grid line below this contrast, of 255.
 const FAINTEST_MARK: i32 = 56;
+/// A box that the edge of the picture cuts to fewer rows of pixels is not read.
+const LOWEST_SLIVER: i32 = 5;
 
 fn body_height(groups: &[Group]) -> i32 {
     let mut words: Vec<Rect> = groups.iter().filter(|group| group.is_wordlike()).map(|group| group.rect).collect();
@@ -107,7 +109,9 @@ impl<'a> Finder<'a> {
             let row = row.unwrap_or(Rect::new(0, rect.center().1 - body / 2, 0, body));
             Some((group, rect.union(Rect { x: rect.x, width: rect.width, ..row })))
         };
-        groups.into_iter().filter_map(place).collect()
+        // A sliver at the picture's edge would be enlarged many times over, and still show nothing.
+        let is_visible = |rect: Rect| rect.intersection(self.mask.bounds).height >= rect.height.min(LOWEST_SLIVER);
+        groups.into_iter().filter_map(place).filter(|&(_, rect)| is_visible(rect)).collect()
     }
 
     /// The lines that are left of a group without what sticks out of it or, failing that, without its tallest blobs,

@@ -33,7 +33,7 @@ use rayon::prelude::*;
 use self::{level::Scope, network::Network, view::View, worth::RULES};
 use super::{OcrEngine, Reading};
 use crate::{
-    Error,
+    Cancel, Error,
     evidence::Block,
     segment::{self, Segments},
 };
@@ -48,22 +48,22 @@ impl Builtin {
     }
 
     /// For each view, the words that can be read in it with confidence, at their places in the picture.
-    fn look_again(&self, pixels: &RgbImage, views: &[impl View]) -> Result<Vec<Vec<Block>>, Error> {
+    fn look_again(&self, pixels: &RgbImage, views: &[impl View], cancel: &Cancel) -> Result<Vec<Vec<Block>>, Error> {
         let words = |shown: RgbImage| {
-            let (reading, _) = level::read(&self.network, &shown, &segment::segment(&shown), Scope::Words)?;
+            let (reading, _) = level::read(&self.network, &shown, &segment::segment(&shown), Scope::Words, cancel)?;
             Ok(reading.blocks.into_iter().filter(worth::is_sure).collect())
         };
         views.par_iter().map(|view| words(view.render(pixels)).map(|blocks| view.restore(blocks))).collect()
     }
 
-    fn read_all(&self, pixels: &RgbImage, segments: &Segments) -> Result<Reading, Error> {
-        let (mut reading, body_height) = level::read(&self.network, pixels, segments, Scope::Everything)?;
-        let titles = self.look_again(pixels, &titles::views(pixels, segments, &reading.blocks))?;
+    fn read_all(&self, pixels: &RgbImage, segments: &Segments, cancel: &Cancel) -> Result<Reading, Error> {
+        let (mut reading, body_height) = level::read(&self.network, pixels, segments, Scope::Everything, cancel)?;
+        let titles = self.look_again(pixels, &titles::views(pixels, segments, &reading.blocks), cancel)?;
         RULES.merge_all(&mut reading, titles);
-        let turned = self.look_again(pixels, &turned::views(pixels, segments, &reading.blocks, body_height))?;
+        let turned = self.look_again(pixels, &turned::views(pixels, segments, &reading.blocks, body_height), cancel)?;
         worth::drop_if_page_is_turned(&mut reading.blocks, &turned);
         RULES.merge_all(&mut reading, turned);
-        let captions = self.look_again(pixels, &captions::views(segments, &reading.blocks))?;
+        let captions = self.look_again(pixels, &captions::views(segments, &reading.blocks), cancel)?;
         RULES.merge_all(&mut reading, captions);
         worth::drop_duplicates(&mut reading.blocks);
         Ok(reading)
@@ -75,8 +75,8 @@ impl OcrEngine for Builtin {
         concat!("builtin-", include_str!("../../../models/version.txt")).into()
     }
 
-    fn read(&self, pixels: &RgbImage, segments: &Segments) -> Result<Reading, Error> {
+    fn read(&self, pixels: &RgbImage, segments: &Segments, cancel: &Cancel) -> Result<Reading, Error> {
         // Inside rten's pool, its operators and our loops share the same threads.
-        rten::thread_pool().run(|| self.read_all(pixels, segments))
+        rten::thread_pool().run(|| self.read_all(pixels, segments, cancel))
     }
 }

@@ -13,7 +13,7 @@ use super::{
     spelling::{self, WideGuess},
 };
 use crate::{
-    Error,
+    Cancel, Error,
     network::{failed, load},
 };
 
@@ -66,7 +66,7 @@ impl Network {
     }
 
     /// The letters of each crop.
-    pub fn read(&self, crops: &[Crop]) -> Result<Vec<Vec<Letter>>, Error> {
+    pub fn read(&self, crops: &[Crop], cancel: &Cancel) -> Result<Vec<Vec<Letter>>, Error> {
         let mut filled = 0;
         let strips: Vec<&[Crop]> = crops
             .chunk_by(|crop, next| {
@@ -76,7 +76,7 @@ impl Network {
                 fits
             })
             .collect();
-        let read: Vec<_> = strips.par_iter().map(|strip| self.read_strip(strip)).collect::<Result<_, _>>()?;
+        let read: Vec<_> = strips.par_iter().map(|strip| self.read_strip(strip, cancel)).collect::<Result<_, _>>()?;
         let lines: Vec<DecodedCrop> = read.into_iter().flatten().collect();
         let mut guesses = self.guess_wide(&lines)?.into_iter();
         let alphabet = self.wide_head.get().map_or(&[][..], |(_, alphabet)| alphabet);
@@ -107,7 +107,7 @@ impl Network {
         Ok(lines.iter().zip(crops).map(spell).collect())
     }
 
-    fn read_strip(&self, crops: &[Crop]) -> Result<Vec<DecodedCrop>, Error> {
+    fn read_strip(&self, crops: &[Crop], cancel: &Cancel) -> Result<Vec<DecodedCrop>, Error> {
         let width = GAP + crops.iter().map(|crop| crop.width + GAP).sum::<usize>();
         let (mut strip, mut mask, mut starts) = (vec![0.0f32; HEIGHT * width], vec![0.0f32; width / FRAME], vec![GAP]);
         for (index, crop) in crops.iter().enumerate() {
@@ -118,7 +118,7 @@ impl Network {
             mask[start / FRAME..][..crop.width / FRAME].fill(1.0);
             starts.push(start + crop.width + GAP);
         }
-        let [features, classes, styles] = self.run_in_windows(&strip, &mask, WINDOW)?;
+        let [features, classes, styles] = self.run_in_windows(&strip, &mask, WINDOW, cancel)?;
 
         let line = |(crop, start): (&Crop, usize)| {
             let spikes = decode(&classes.as_chunks().0[start / STEP..][..crop.width / STEP]);
@@ -136,13 +136,21 @@ impl Network {
     }
 
     /// The features, classes and styles along a strip, whose `mask` is 1 at each frame that holds a line.
-    fn run_in_windows(&self, strip: &[f32], mask: &[f32], window: usize) -> Result<[Vec<f32>; 3], Error> {
+    fn run_in_windows(
+        &self,
+        strip: &[f32],
+        mask: &[f32],
+        window: usize,
+        cancel: &Cancel,
+    ) -> Result<[Vec<f32>; 3], Error> {
         let width = mask.len() * FRAME;
+        cancel.check()?;
         if width <= window {
             return self.run(strip, mask);
         }
         let mut joined = [const { Vec::new() }; 3];
         for start in (0..width).step_by(window) {
+            cancel.check()?;
             let end = (start + window).min(width);
             let seen = start.saturating_sub(WINDOW_CONTEXT)..(end + WINDOW_CONTEXT).min(width);
             let part: Vec<f32> = strip.chunks(width).flat_map(|row| &row[seen.clone()]).copied().collect();
@@ -199,8 +207,9 @@ mod tests {
     fn windows_give_what_the_whole_strip_gives() {
         let (network, width) = (Network::new().unwrap(), 1500);
         let strip: Vec<f32> = (0..HEIGHT * width).map(|at| (at * at % 97) as f32 / 97.0).collect();
-        let [whole, pieced] = [width, 400]
-            .map(|window| network.run_in_windows(&strip, &vec![1.0; width / FRAME], window).unwrap().concat());
+        let [whole, pieced] = [width, 400].map(|window| {
+            network.run_in_windows(&strip, &vec![1.0; width / FRAME], window, &Cancel::default()).unwrap().concat()
+        });
         assert_eq!(whole.len(), pieced.len());
         assert!(whole.iter().zip(&pieced).all(|(a, b)| (a - b).abs() < 1e-3));
     }

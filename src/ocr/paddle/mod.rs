@@ -16,7 +16,7 @@ use super::{
     models::{Installed, PADDLE},
 };
 use crate::{
-    Error,
+    Cancel, Error,
     evidence::{Rect, Unread, UnreadReason},
     segment::Segments,
 };
@@ -57,15 +57,23 @@ impl Paddle {
     }
 
     /// Reads the text inside `areas`.
-    pub(super) fn read_areas(&self, pixels: &RgbImage, segments: &Segments, areas: &[Rect]) -> Result<Reading, Error> {
+    pub(super) fn read_areas(
+        &self,
+        pixels: &RgbImage,
+        segments: &Segments,
+        areas: &[Rect],
+        cancel: &Cancel,
+    ) -> Result<Reading, Error> {
         let (detector, recognizer) = self.networks()?;
         let mut frames = Vec::new();
         for &area in areas {
             frames
                 .extend(detector.find(pixels, area).map_err(|cause| self.installed.damaged(&PADDLE.files[0], cause))?);
         }
-        let lines: Result<Vec<_>, _> =
-            rten::thread_pool().run(|| frames.par_iter().map(|&frame| recognizer.read(pixels, frame)).collect());
+        let lines: Result<Vec<_>, _> = rten::thread_pool().run(|| {
+            frames.par_iter().filter(|_| !cancel.is_cancelled()).map(|&frame| recognizer.read(pixels, frame)).collect()
+        });
+        cancel.check()?;
         let bounds = Rect::of_size(pixels.dimensions());
         let (fitter, mut reading) = (Fitter::new(segments, bounds), Reading::default());
         for line in lines.map_err(|cause| self.installed.damaged(&PADDLE.files[1], cause))? {
@@ -89,8 +97,8 @@ impl OcrEngine for Paddle {
         format!("paddle-{}", self.fingerprint)
     }
 
-    fn read(&self, pixels: &RgbImage, segments: &Segments) -> Result<Reading, Error> {
-        self.read_areas(pixels, segments, &[Rect::of_size(pixels.dimensions())])
+    fn read(&self, pixels: &RgbImage, segments: &Segments, cancel: &Cancel) -> Result<Reading, Error> {
+        self.read_areas(pixels, segments, &[Rect::of_size(pixels.dimensions())], cancel)
     }
 }
 

@@ -1,8 +1,8 @@
 //! The MCP server.
 
-use std::{fmt::Display, path::Path, sync::Arc};
+use std::{fmt::Display, sync::Arc};
 
-use image_evidence::Picture;
+use image_evidence::tools::{Caller, Toolbox};
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     model::{
@@ -12,7 +12,7 @@ use rmcp::{
     service::RequestContext,
 };
 
-use super::tools::Toolbox;
+use super::transport::Stdio;
 use crate::failure::Failure;
 
 struct Server(Arc<Toolbox>);
@@ -43,36 +43,24 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let toolbox = self.0.clone();
-        if !toolbox.definitions().iter().any(|tool| tool.name == request.name) {
-            return Err(ErrorData::invalid_params(format!("there is no tool {:?}", request.name), None));
+        let (toolbox, caller) = (self.0.clone(), Caller::default());
+        let is_known = toolbox.definitions().iter().any(|tool| tool.name == request.name);
+        let cancel = caller.cancel.clone();
+        // A task of its own, since a cancelled request's future need not be polled again.
+        let watcher = tokio::spawn(async move {
+            context.ct.cancelled().await;
+            cancel.cancel();
+        });
+        let call = move || toolbox.call_from(&caller, &request.name, request.arguments.unwrap_or_default().into());
+        let result = tokio::task::spawn_blocking(call).await;
+        watcher.abort();
+        match result.map_err(|error| ErrorData::internal_error(error.to_string(), None))? {
+            Ok(text) => Ok(CallToolResult::success(vec![ContentBlock::text(text)]).into()),
+            // A failure is a result, so that the model reads it and can mend its call.
+            Err(error) if is_known => Ok(CallToolResult::error(vec![ContentBlock::text(error.to_string())]).into()),
+            Err(error) => Err(ErrorData::invalid_params(error.to_string(), None)),
         }
-        let call = move || {
-            toolbox.call(&request.name, request.arguments.unwrap_or_default(), &load, &|| context.ct.is_cancelled())
-        };
-        let result = tokio::task::spawn_blocking(call)
-            .await
-            .map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
-        // A failure is a result, so that the model reads it and can mend its call.
-        Ok(match result {
-            Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
-            Err(Failure::Usage(message) | Failure::Failed(message)) => {
-                CallToolResult::error(vec![ContentBlock::text(message)])
-            }
-            Err(Failure::ClosedPipe) => CallToolResult::error(vec![ContentBlock::text("cancelled")]),
-        }
-        .into())
     }
-}
-
-fn load(path: &Path) -> Result<Picture, Failure> {
-    let in_home = path.strip_prefix("~").ok().zip(dirs::home_dir()).map(|(rest, home)| home.join(rest));
-    let path = in_home.as_deref().unwrap_or(path);
-    // Reading a pipe, or the standard input that carries the protocol, would never end.
-    if path.metadata().is_ok_and(|facts| !facts.is_file()) {
-        return Err(Failure::Failed(format!("{}: this is not a file", path.display())));
-    }
-    Ok(Picture::open(path)?)
 }
 
 /// Serves until the client closes standard input.
@@ -80,8 +68,7 @@ pub fn serve(toolbox: Toolbox) -> Result<(), Failure> {
     let failed = |cause: &dyn Display| Failure::Failed(format!("the MCP server stopped: {cause}"));
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|error| failed(&error))?;
     let served = runtime.block_on(async {
-        let service =
-            Server(Arc::new(toolbox)).serve(rmcp::transport::stdio()).await.map_err(|error| failed(&error))?;
+        let service = Server(Arc::new(toolbox)).serve(Stdio::open()).await.map_err(|error| failed(&error))?;
         service.waiting().await.map(drop).map_err(|error| failed(&error))
     });
     // A call that is still running has nobody left to answer.

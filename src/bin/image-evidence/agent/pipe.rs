@@ -7,11 +7,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use image_evidence::Picture;
+use image_evidence::{Error, ErrorKind, Picture, tools::Caller};
 use serde::Deserialize;
 
-use super::tools::{ToolArgs, Toolbox};
-use crate::failure::Failure;
+use super::tool_args::ToolArgs;
+use crate::{failure::Failure, stdio};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -39,19 +39,20 @@ struct Image {
 
 impl Args {
     pub fn run(&self) -> Result<(), Failure> {
-        let toolbox = Toolbox::new(&self.settings)?;
+        let toolbox = self.settings.toolbox()?;
         if self.list {
-            return crate::print(&serde_json::json!(toolbox.definitions()).to_string());
+            return stdio::print(&serde_json::json!(toolbox.definitions()).to_string());
         }
-        let (request, contents) = receive(io::stdin().lock())
-            .map_err(|error| Failure::Usage(format!("standard input does not hold a tool call: {error}")))?;
+        let (request, contents) = receive(io::stdin().lock()).map_err(|error| {
+            // The cause may quote the line, at any length.
+            Failure::Usage(format!("standard input does not hold a tool call: {:.200}", error.to_string()))
+        })?;
         let load = |path: &Path| {
-            let failed = |cause: &dyn std::fmt::Display| Failure::Failed(format!("{}: {cause}", path.display()));
-            let index =
-                request.images.iter().position(|image| image.path == path).ok_or_else(|| failed(&"not sent"))?;
-            Picture::from_bytes(&contents[index]).map_err(|error| failed(&error))
+            let index = request.images.iter().position(|image| image.path == path);
+            let bytes = index.map(|index| &contents[index]).ok_or_else(|| Error::new(ErrorKind::NotFound, "not sent"));
+            bytes.and_then(|bytes| Picture::from_bytes(bytes)).map_err(|error| error.about(path))
         };
-        crate::print(&toolbox.call(&request.name, request.arguments, &load, &|| false)?)
+        stdio::print(&toolbox.call_from(&Caller::loading(&load), &request.name, request.arguments.into())?)
     }
 }
 

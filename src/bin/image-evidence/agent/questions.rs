@@ -1,65 +1,38 @@
-//! The questions that can be asked of images. Each is both a subcommand's arguments and a tool's.
+//! The subcommands that ask a question of images.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use image_evidence::{
-    Picture,
     evidence::Rect,
-    query::{self, DEFAULT_MIN_SCORE, Scope, diff},
+    query,
+    tools::{self, Caller, Question, Settings, Toolbox},
 };
-use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, de::Error as _};
 
-use super::{output::Style, reader::Reader};
-use crate::failure::Failure;
+use crate::{
+    args::{EngineArgs, FormatArgs},
+    failure::Failure,
+    stdio,
+};
 
-/// Gives the image that an argument names.
-pub type Load<'a> = &'a (dyn Fn(&Path) -> Result<Picture, Failure> + Sync);
-
-pub trait Question {
-    fn answer(&self, reader: &Reader, load: Load, style: &Style) -> Result<String, Failure>;
+#[derive(clap::Args)]
+pub struct Asked<Q: clap::Args> {
+    #[command(flatten)]
+    question: Q,
+    #[command(flatten)]
+    format: FormatArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
 }
 
-/// Models write a region as `"1,2,3,4"` or as `[1, 2, 3, 4]`.
-fn region<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Rect, D::Error> {
-    let value = serde_json::Value::deserialize(deserializer)?;
-    query::parse_region(&value.as_str().map_or_else(|| value.to_string(), String::from)).map_err(D::Error::custom)
-}
-
-pub fn optional_region<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Rect>, D::Error> {
-    region(deserializer).map(Some)
-}
-
-/// Loads an image while the engine is built.
-fn load_to_read(reader: &Reader, load: Load, path: &Path) -> Result<Picture, Failure> {
-    let (engine, picture) = rayon::join(|| reader.engine(), || load(path));
-    engine?;
-    picture
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Read {
-    /// The image
-    file_path: PathBuf,
-    /// Only this part, as x,y,w,h
-    #[serde(default, deserialize_with = "optional_region")]
-    #[schemars(with = "Option<String>")]
-    region: Option<Rect>,
-}
-
-impl Question for Read {
-    fn answer(&self, reader: &Reader, load: Load, style: &Style) -> Result<String, Failure> {
-        let picture = load_to_read(reader, load, &self.file_path)?;
-        let mut evidence = (*reader.read(&picture)?).clone();
-        // The same content may have been read under another name.
-        evidence.source = picture.source().clone();
-        Ok(style.part(evidence, &picture, self.region)?)
+impl<Q: clap::Args + Into<Question>> Asked<Q> {
+    pub fn run(self) -> Result<(), Failure> {
+        let mut settings = Settings::default();
+        (settings.engine, settings.style) = (self.engine.options(), self.format.for_command());
+        stdio::print(&Toolbox::new(settings)?.answer(&Caller::loading(&stdio::load), &self.question.into())?)
     }
 }
 
-#[derive(clap::Args, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[derive(clap::Args)]
 pub struct Find {
     /// The image
     #[arg(value_name = "FILE")]
@@ -77,8 +50,6 @@ pub struct Find {
     shape: Option<String>,
     /// Search only this part, as x,y,w,h
     #[arg(long, value_name = "X,Y,W,H", value_parser = query::parse_region, allow_hyphen_values = true)]
-    #[serde(default, deserialize_with = "optional_region")]
-    #[schemars(with = "Option<String>")]
     region: Option<Rect>,
     /// Least length of a result's longer side, in pixels
     #[arg(long, value_name = "PX")]
@@ -91,50 +62,29 @@ pub struct Find {
     min_score: Option<f32>,
 }
 
-impl Question for Find {
-    fn answer(&self, reader: &Reader, load: Load, style: &Style) -> Result<String, Failure> {
-        let scope = Scope { region: self.region, min_size: self.min_size, max_size: self.max_size };
-        let picture = || load(&self.file_path);
-        Ok(match (&self.text, &self.color, &self.template, &self.shape) {
-            (Some(text), None, None, None) => {
-                let evidence = reader.read(&load_to_read(reader, load, &self.file_path)?)?;
-                style.answer(&query::find_text(&evidence, text, &scope)?)
-            }
-            (None, Some(color), None, None) => style.answer(&query::find_color(&picture()?, &color.parse()?, &scope)?),
-            (None, None, Some(template), None) => {
-                let min_score = self.min_score.unwrap_or(DEFAULT_MIN_SCORE);
-                style.answer(&query::find_template(&picture()?, &load(template)?, min_score, &scope)?)
-            }
-            (None, None, None, Some(shape)) => {
-                let kind = (shape != "any").then(|| shape.parse()).transpose()?;
-                style.answer(&query::find_shapes(&picture()?, kind, &scope)?)
-            }
-            _ => return Err(Failure::Usage("give exactly one of text, color, template and shape".into())),
-        })
+impl From<Find> for Question {
+    fn from(Find { file_path, text, color, template, shape, region, min_size, max_size, min_score }: Find) -> Self {
+        Self::Find(tools::Find { file_path, text, color, template, shape, region, min_size, max_size, min_score })
     }
 }
 
-#[derive(clap::Args, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[derive(clap::Args)]
 pub struct Color {
     /// The image
     #[arg(value_name = "FILE")]
     file_path: PathBuf,
     /// A point as x,y or a box as x,y,w,h
     #[arg(value_name = "X,Y[,W,H]", value_parser = query::parse_region, allow_hyphen_values = true)]
-    #[serde(deserialize_with = "region")]
-    #[schemars(with = "String")]
     at: Rect,
 }
 
-impl Question for Color {
-    fn answer(&self, _: &Reader, load: Load, style: &Style) -> Result<String, Failure> {
-        Ok(style.answer(&query::sample_color(&load(&self.file_path)?, self.at)?))
+impl From<Color> for Question {
+    fn from(Color { file_path, at }: Color) -> Self {
+        Self::PickColor(tools::PickColor { file_path, at })
     }
 }
 
-#[derive(clap::Args, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[derive(clap::Args)]
 pub struct Compare {
     /// The earlier or expected image
     before: PathBuf,
@@ -142,22 +92,11 @@ pub struct Compare {
     after: PathBuf,
     /// Report only changes in this part, as x,y,w,h
     #[arg(long, value_name = "X,Y,W,H", value_parser = query::parse_region, allow_hyphen_values = true)]
-    #[serde(default, deserialize_with = "optional_region")]
-    #[schemars(with = "Option<String>")]
     region: Option<Rect>,
 }
 
-impl Question for Compare {
-    fn answer(&self, reader: &Reader, load: Load, style: &Style) -> Result<String, Failure> {
-        let (before, after) = rayon::join(|| load_to_read(reader, load, &self.before), || load(&self.after));
-        let (before, after) = (before?, after?);
-        let (old, new) = rayon::join(|| reader.read(&before), || reader.read(&after));
-        let mut diff = diff::compare((&before, &*old?), (&after, &*new?));
-        if let Some(region) = self.region {
-            let region =
-                query::visible_part(region, (diff.before.0.max(diff.after.0), diff.before.1.max(diff.after.1)))?;
-            diff.keep_within(region);
-        }
-        Ok(style.answer(&diff))
+impl From<Compare> for Question {
+    fn from(Compare { before, after, region }: Compare) -> Self {
+        Self::Compare(tools::Compare { before, after, region })
     }
 }

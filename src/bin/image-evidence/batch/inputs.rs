@@ -8,7 +8,7 @@ use std::{
 
 use walkdir::WalkDir;
 
-use crate::failure::Failure;
+use crate::{failure::Failure, paths};
 
 /// The last five are not read. They get an error line, so that no image is passed over in silence.
 const EXTENSIONS: &[&str] = &[
@@ -34,13 +34,8 @@ pub fn collect(named: &[PathBuf], list: Option<&Path>) -> Result<Vec<Input>, Fai
     }
     inputs.sort_by(|a, b| a.path.cmp(&b.path));
     let mut seen = std::collections::HashSet::new();
-    inputs.retain(|input| seen.insert(absolute(&input.path)));
+    inputs.retain(|input| seen.insert(paths::normal(&input.path)));
     Ok(inputs)
-}
-
-/// One spelling for `shot.png`, `./shot.png` and the full path.
-pub fn absolute(path: &Path) -> PathBuf {
-    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
 }
 
 fn walk(folder: &Path) -> impl Iterator<Item = Input> {

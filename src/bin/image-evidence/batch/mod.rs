@@ -1,6 +1,8 @@
 //! Many images in, one JSON line each out.
 
+mod history;
 mod inputs;
+mod large;
 mod ordered;
 mod output;
 mod progress;
@@ -11,23 +13,20 @@ use std::{
     io::Write,
     num::NonZeroUsize,
     panic::{AssertUnwindSafe, catch_unwind},
-    path::{Path, PathBuf},
-    sync::Mutex,
+    path::PathBuf,
 };
 
-use image_evidence::{Engine, Evidence, Picture};
+use image_evidence::Engine;
 
 use self::{
+    history::History,
     inputs::Input,
-    output::{Earlier, Output},
+    output::Output,
     progress::Progress,
-    record::Record,
+    record::{Outcome, Record},
     report::Report,
 };
-use crate::{engine_args::EngineArgs, failure::Failure};
-
-/// Images with more pixels than this take turns, since each needs hundreds of megabytes.
-const LARGE_PIXELS: u64 = 30_000_000;
+use crate::{args::EngineArgs, failure::Failure, paths};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -55,16 +54,18 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     return_pictures_to_the_system();
     let inputs = inputs::collect(&args.inputs, args.files_from.as_deref())?;
     refuse_overwriting(args, &inputs)?;
-    let reader = Reader { engine: args.engine.build()?, large_turn: Mutex::new(()) };
+    let engine = args.engine.build()?;
     let report = args.report.as_deref().map(Report::prepare).transpose()?;
-    let (mut output, earlier) = Output::open(args.output.as_deref(), &reader.engine.ocr_name(), report.is_some())?;
+    let (mut output, earlier) = Output::open(args.output.as_deref(), &engine.fingerprint(), report.is_some())?;
+    // An output that was a link to nowhere has only now become a file.
+    refuse_overwriting(args, &[])?;
     let jobs = args.jobs.map_or_else(rayon::current_num_threads, NonZeroUsize::get).min(inputs.len().max(1));
 
     let mut progress = Progress::new(inputs.len());
     let finished: Result<(), Failure> = ordered::for_each(
         inputs,
         jobs,
-        |input| reader.outcome(input, &earlier),
+        |input| outcome(&engine, input, &earlier),
         |outcome| {
             if let Outcome::New(record) = &outcome {
                 progress.aside(|| output.write(record))?;
@@ -76,7 +77,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let summary = progress.finish();
     finished?;
     if let Some(report) = report {
-        report.write(&mut output.into_records()?, jobs)?;
+        report.write(&mut output.into_records()?, &engine.fingerprint(), jobs)?;
     }
     if summary.has_failures {
         return Err(Failure::Failed(summary.text));
@@ -99,46 +100,30 @@ fn refuse_overwriting(args: &Args, inputs: &[Input]) -> Result<(), Failure> {
     let read = || inputs.iter().map(|input| input.path.as_path()).chain(args.files_from.as_deref());
     for (target, other_target) in [(&args.output, None), (&args.report, args.output.as_deref())] {
         let Some(target) = target else { continue };
-        let place = inputs::absolute(target);
-        if read().chain(other_target).any(|path| inputs::absolute(path) == place) {
+        if read().chain(other_target).any(paths::is_overwritten_by(target)) {
             return Err(Failure::Usage(format!("{} is named twice; write to a file of its own", target.display())));
         }
     }
     Ok(())
 }
 
-enum Outcome {
-    New(Record),
-    /// The output file already holds this image.
-    Kept {
-        failed: bool,
-    },
-}
-
-struct Reader {
-    engine: Engine,
-    large_turn: Mutex<()>,
-}
-
-impl Reader {
-    fn outcome(&self, Input { path, unlisted }: Input, earlier: &Earlier) -> Outcome {
-        if let Some(failed) = earlier.has_failed(&path) {
-            return Outcome::Kept { failed };
-        }
-        if let Some(cause) = unlisted {
-            return Outcome::New(Record::failure(&path, "io", &format!("{}: {cause}", path.display())));
-        }
-        Outcome::New(match catch_unwind(AssertUnwindSafe(|| self.read(&path))) {
-            Ok(Ok(evidence)) => Record::success(evidence),
-            Ok(Err(error)) => Record::failure(&path, error.kind(), &error.to_string()),
-            Err(_) => Record::failure(&path, "internal", &format!("{}: this image shows a bug", path.display())),
-        })
+fn outcome(engine: &Engine, Input { path, unlisted }: Input, earlier: &History) -> Outcome {
+    let _turn = large::turn(&path);
+    if earlier.has_evidence(&path) {
+        return Outcome::Kept { failed: false };
     }
-
-    fn read(&self, path: &Path) -> Result<Evidence, image_evidence::Error> {
-        let picture = Picture::open(path)?;
-        let pixels = u64::from(picture.metadata().width) * u64::from(picture.metadata().height);
-        let _turn = (pixels > LARGE_PIXELS).then(|| self.large_turn.lock());
-        self.engine.read(&picture)
+    let (code, message) = match unlisted {
+        Some(cause) => ("io".into(), format!("{}: {cause}", path.display())),
+        None => match catch_unwind(AssertUnwindSafe(|| engine.read_path(&path))) {
+            Ok(Ok(evidence)) => return Outcome::New(Record::success(evidence)),
+            Ok(Err(error)) => (serde_json::json!(error.kind()).as_str().unwrap_or_default().into(), error.to_string()),
+            Err(_) => (String::from("internal"), format!("{}: this image shows a bug", path.display())),
+        },
+    };
+    // A failure is always tried again, since a download may have finished, but is recorded only once.
+    if earlier.has_failure(&path, &code) {
+        Outcome::Kept { failed: true }
+    } else {
+        Outcome::New(Record::failure(&path, code, message))
     }
 }

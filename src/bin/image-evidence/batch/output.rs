@@ -1,19 +1,12 @@
 //! Where a batch's lines go, and what an earlier run left there.
 
 use std::{
-    collections::HashMap,
     fs::{self, File, TryLockError},
-    io::{self, BufRead, BufReader, Read, Seek, Write},
-    path::{Path, PathBuf},
+    io::{self, BufReader, Seek, Write},
+    path::Path,
 };
 
-use image_evidence::{evidence::Source, input};
-use serde::Deserialize;
-
-use super::{
-    inputs::absolute,
-    record::{OPENINGS, Record, Stored},
-};
+use super::{history::History, record::Record};
 use crate::failure::Failure;
 
 pub struct Output {
@@ -26,7 +19,7 @@ pub struct Output {
 
 impl Output {
     /// Opens `path`, or standard output. With `keep`, the lines can be read back whatever they were written to.
-    pub fn open(path: Option<&Path>, engine: &str, keep: bool) -> Result<(Self, Earlier), Failure> {
+    pub fn open(path: Option<&Path>, fingerprint: &str, keep: bool) -> Result<(Self, History), Failure> {
         let path = path.filter(|&path| path != Path::new("-"));
         let name = path.map_or("standard output".into(), |path| path.display().to_string());
         let failed = |error| Failure::writing(&name, &error);
@@ -42,13 +35,13 @@ impl Output {
                 if let Err(TryLockError::WouldBlock) = file.try_lock() {
                     return Err(Failure::Usage(format!("another run is writing to {name}")));
                 }
-                let earlier = Earlier::resume(&file, &name, engine)?;
+                let earlier = resume(&file, &name, fingerprint)?;
                 return Ok((Self { name, stream: None, file: Some(file) }, earlier));
             }
         };
         let copy =
             keep.then(tempfile::tempfile).transpose().map_err(|error| Failure::writing("a temporary file", &error))?;
-        Ok((Self { name, stream: Some(stream), file: copy }, Earlier::default()))
+        Ok((Self { name, stream: Some(stream), file: copy }, History::default()))
     }
 
     /// Unbuffered, so that a killed run loses at most the line in hand.
@@ -75,69 +68,17 @@ impl Output {
     }
 }
 
-/// For each path in the output file, the digests of its records; none for a failure.
-///
-/// One path may have several: an image that changed, or names that are not Unicode and so are written alike.
-#[derive(Default)]
-pub struct Earlier(HashMap<PathBuf, Vec<Option<String>>>);
-
-#[derive(Deserialize)]
-struct Identity {
-    source: Source,
-    ocr: EngineName,
-}
-
-#[derive(Deserialize)]
-struct EngineName {
-    engine: String,
-}
-
-impl Earlier {
-    /// Reads the file's records, and leaves it positioned after the last whole one.
-    fn resume(mut file: &File, name: &str, engine: &str) -> Result<Self, Failure> {
-        let failed = |error| Failure::writing(name, &error);
-        let foreign =
-            || Failure::Usage(format!("{name} holds something other than a batch's output; choose another file"));
-        let (mut earlier, mut whole, mut reader) = (Self::default(), 0, BufReader::new(file));
-        let mut line = Vec::new();
-        loop {
-            // The opening comes first, so that a large file of another kind is never read in.
-            line.clear();
-            reader.by_ref().take(OPENINGS[0].len() as u64).read_until(b'\n', &mut line).map_err(failed)?;
-            // After a power cut, a file may end in zeros.
-            let start = if whole > 0 { line.split(|&byte| byte == 0).next().unwrap_or_default() } else { &line };
-            if !OPENINGS.iter().any(|opening| opening.bytes().zip(start).all(|(ours, &theirs)| ours == theirs)) {
-                return Err(foreign());
-            }
-            reader.read_until(b'\n', &mut line).map_err(failed)?;
-            if !line.ends_with(b"\n") {
-                break;
-            }
-            let (path, digest) = match serde_json::from_slice::<Stored<Identity>>(&line).map_err(|_| foreign())? {
-                Stored::ImageEvidence(Identity { ocr, .. }) if ocr.engine != engine => {
-                    let message = format!("{name} was written by the engine {}, not {engine}", ocr.engine);
-                    return Err(Failure::Usage(message + "; choose another file"));
-                }
-                Stored::ImageEvidence(Identity { source, .. }) => {
-                    (source.path.unwrap_or_default(), Some(source.sha256))
-                }
-                Stored::Error(problem) => (problem.path, None),
-            };
-            earlier.0.entry(absolute(Path::new(&path))).or_default().push(digest);
-            whole += line.len() as u64;
+/// Reads the file's records, and leaves it positioned after the last whole one.
+fn resume(mut file: &File, name: &str, fingerprint: &str) -> Result<History, Failure> {
+    let history = History::read(BufReader::new(file), fingerprint).map_err(|error| match error.kind() {
+        io::ErrorKind::InvalidData => {
+            Failure::Usage(format!("{name} holds something other than a batch's output; choose another file"))
         }
-        file.set_len(whole).and_then(|()| file.seek(io::SeekFrom::Start(whole))).map_err(failed)?;
-        Ok(earlier)
-    }
-
-    /// Whether the record of this image is a failure; none if the image is still to be read.
-    pub fn has_failed(&self, path: &Path) -> Option<bool> {
-        let digests = self.0.get(&absolute(Path::new(&*path.to_string_lossy())))?;
-        let is_recorded = |bytes: Vec<u8>| digests.contains(&Some(input::sha256(&bytes)));
-        if digests.iter().any(Option::is_some) && fs::read(path).is_ok_and(is_recorded) {
-            return Some(false);
-        }
-        // A file that was mended since, such as a download that has now finished, is read after all.
-        (digests.contains(&None) && image_evidence::Picture::open(path).is_err()).then_some(true)
-    }
+        _ => Failure::writing(name, &error),
+    })?;
+    let end = history.whole_length;
+    file.set_len(end)
+        .and_then(|()| file.seek(io::SeekFrom::Start(end)))
+        .map_err(|error| Failure::writing(name, &error))?;
+    Ok(history)
 }

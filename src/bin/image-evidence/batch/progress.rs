@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::Outcome;
+use super::record::Outcome;
 
 pub struct Progress {
     bar: ProgressBar,

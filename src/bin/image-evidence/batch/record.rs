@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use image_evidence::{Evidence, evidence::Document};
+use image_evidence::{Evidence, evidence::Document, render};
 use serde::{Deserialize, Serialize};
 
 /// A line to be written.
@@ -12,19 +12,28 @@ pub struct Record {
     pub failed: bool,
 }
 
+/// What became of one input.
+pub enum Outcome {
+    New(Record),
+    /// The output file already holds this image.
+    Kept {
+        failed: bool,
+    },
+}
+
 #[derive(Serialize, Deserialize)]
-pub struct Problem<Code = String> {
+pub struct Problem {
     pub path: String,
-    pub code: Code,
+    pub code: String,
     pub message: String,
 }
 
 /// A line as it is stored, of whose evidence a reader takes the part `E`.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Stored<E, Code = String> {
+pub enum Stored<E> {
     ImageEvidence(E),
-    Error(Problem<Code>),
+    Error(Problem),
 }
 
 /// How every line begins.
@@ -32,15 +41,11 @@ pub const OPENINGS: [&str; 2] = [r#"{"image_evidence":{"#, r#"{"error":{"path":"
 
 impl Record {
     pub fn success(image_evidence: Evidence) -> Self {
-        Self::of(&Document { image_evidence }, false)
+        Self { line: render::json(&Document { image_evidence }) + "\n", failed: false }
     }
 
-    pub fn failure(path: &Path, code: impl Serialize, message: &str) -> Self {
-        let problem = Problem { path: path.to_string_lossy().into_owned(), code, message: message.into() };
-        Self::of(&Stored::<(), _>::Error(problem), true)
-    }
-
-    fn of(value: &impl Serialize, failed: bool) -> Self {
-        Self { line: serde_json::to_string(value).expect("a record is plain data") + "\n", failed }
+    pub fn failure(path: &Path, code: String, message: String) -> Self {
+        let problem = Problem { path: path.to_string_lossy().into_owned(), code, message };
+        Self { line: render::json(&Stored::<()>::Error(problem)) + "\n", failed: true }
     }
 }

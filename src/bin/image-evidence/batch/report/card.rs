@@ -10,7 +10,7 @@ use image_evidence::{
 };
 use serde_json::{Value, json};
 
-use crate::batch::record::Stored;
+use crate::batch::{large, record::Stored};
 
 /// The HTML for one line of a batch's output.
 pub fn of(line: &str, thumbnail_width: u32) -> io::Result<String> {
@@ -58,6 +58,7 @@ fn boxes(evidence: &Evidence) -> Value {
 /// A JPEG in Base64; none if the file has gone or changed since it was read.
 fn thumbnail(evidence: &Evidence, most_width: u32) -> Option<String> {
     let path = std::path::Path::new(evidence.source.path.as_ref()?);
+    let _turn = large::turn(path);
     let picture = path.is_file().then(|| Picture::open(path).ok())??;
     if picture.source().sha256 != evidence.source.sha256 {
         return None;
@@ -76,9 +77,7 @@ fn thumbnail(evidence: &Evidence, most_width: u32) -> Option<String> {
 /// A secret that is masked in the text must not be legible in the picture beside it.
 fn cover_secrets(small: &mut RgbImage, evidence: &Evidence, scale: f64) {
     let scaled = |edge: i32| (f64::from(edge) * scale) as i32;
-    // Every mask is `[masked]` or has an asterisk.
-    let is_masked = |text: &str| evidence.masked > 0 && (text.contains("[masked") || text.contains('*'));
-    for rect in evidence.ocr.blocks.iter().filter(|block| is_masked(&block.text)).map(|block| block.rect) {
+    for rect in &evidence.masks {
         let area =
             Rect::from_edges(scaled(rect.x), scaled(rect.y), scaled(rect.right()), scaled(rect.bottom())).grown(2, 2);
         let cover = RgbImage::from_pixel(area.width as u32, area.height as u32, Rgb([128; 3]));

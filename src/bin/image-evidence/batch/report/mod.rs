@@ -1,4 +1,4 @@
-//! One static HTML page for a whole batch, made from its records.
+//! One static HTML page for a whole batch, made from its current records.
 
 mod card;
 
@@ -12,7 +12,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
-use super::{ordered, progress};
+use super::{history::History, ordered, progress};
 use crate::{draft, failure::Failure};
 
 const HEAD: &str = include_str!("head.html");
@@ -41,17 +41,23 @@ impl Report {
     }
 
     /// The page takes its name only once it is whole.
-    pub fn write(self, records: &mut (impl BufRead + Seek), jobs: usize) -> Result<(), Failure> {
+    pub fn write(self, records: &mut (impl BufRead + Seek), fingerprint: &str, jobs: usize) -> Result<(), Failure> {
         let written = draft::beside(&self.path).and_then(|mut draft: NamedTempFile| {
-            write_page(BufWriter::new(&mut draft), records, jobs)?;
+            write_page(BufWriter::new(&mut draft), records, fingerprint, jobs)?;
             Ok(draft.persist(&self.path)?)
         });
         written.map(drop).map_err(|error| Failure::writing(self.path.display(), &error))
     }
 }
 
-fn write_page(mut page: impl Write, records: &mut (impl BufRead + Seek), jobs: usize) -> io::Result<()> {
-    let count = records.lines().try_fold(0, |count, line| line.map(|_| count + 1))?;
+fn write_page(
+    mut page: impl Write,
+    records: &mut (impl BufRead + Seek),
+    fingerprint: &str,
+    jobs: usize,
+) -> io::Result<()> {
+    let current = History::read(&mut *records, fingerprint)?.current_lines();
+    let count = current.len();
     records.rewind()?;
     // Thumbnails shrink as they multiply, so that a browser can still open the page.
     let thumbnail_width = match count {
@@ -65,9 +71,9 @@ fn write_page(mut page: impl Write, records: &mut (impl BufRead + Seek), jobs: u
     page.write_all(HEAD.replace("SCRIPT_DIGEST", &BASE64_STANDARD.encode(Sha256::digest(&script))).as_bytes())?;
     let bar = progress::bar(count, "report");
     let written = ordered::for_each(
-        records.lines(),
+        records.lines().enumerate().filter(|(index, _)| current.contains(index)),
         jobs,
-        |line| card::of(&line?, thumbnail_width),
+        |(_, line)| card::of(&line?, thumbnail_width),
         |card| {
             bar.inc(1);
             page.write_all(card?.as_bytes())

@@ -5,13 +5,13 @@ use std::{
     sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
-use image_evidence::{Engine, Error, Evidence, Options, Picture};
+use crate::{Cancel, Engine, Error, Evidence, Options, Picture};
 
 /// How many images' evidence is kept. Their pixels are not.
 const KEPT: usize = 16;
 
 /// A reader's options never change, so an image's digest is all that its cache is keyed on.
-pub struct Reader {
+pub(super) struct Reader {
     options: Options,
     engine: OnceLock<Engine>,
     latest: Mutex<VecDeque<Arc<Evidence>>>,
@@ -30,13 +30,13 @@ impl Reader {
         }
     }
 
-    pub fn read(&self, picture: &Picture) -> Result<Arc<Evidence>, Error> {
+    pub fn read(&self, picture: &Picture, cancel: &Cancel) -> Result<Arc<Evidence>, Error> {
         let latest = || self.latest.lock().unwrap_or_else(PoisonError::into_inner);
         let is_same = |evidence: &Arc<Evidence>| evidence.source.sha256 == picture.source().sha256;
         let known = latest().iter().find(|evidence| is_same(evidence)).cloned();
         let evidence = match known {
             Some(evidence) => evidence,
-            None => Arc::new(self.engine()?.read(picture)?),
+            None => Arc::new(self.engine()?.read_unless_cancelled(picture, cancel)?),
         };
         let mut latest = latest();
         latest.retain(|other| !is_same(other));
@@ -48,7 +48,7 @@ impl Reader {
 
 #[cfg(test)]
 mod tests {
-    use image_evidence::image::{Rgb, RgbImage};
+    use image::{Rgb, RgbImage};
 
     use super::*;
 
@@ -56,7 +56,12 @@ mod tests {
     fn the_same_content_is_read_once() {
         let reader = Reader::new(Options::default());
         let read = |level| {
-            reader.read(&Picture::from_image(RgbImage::from_pixel(40, 40, Rgb([level; 3])).into()).unwrap()).unwrap()
+            reader
+                .read(
+                    &Picture::from_image(RgbImage::from_pixel(40, 40, Rgb([level; 3])).into()).unwrap(),
+                    &Cancel::default(),
+                )
+                .unwrap()
         };
         let (first, other) = (read(0), read(255));
         assert!(Arc::ptr_eq(&first, &read(0)));

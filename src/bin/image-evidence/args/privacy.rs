@@ -23,9 +23,10 @@ enum Level {
 }
 
 impl PrivacyArgs {
+    /// Whether `--mask` was given, so that no default applies.
     #[cfg(feature = "capture")]
-    pub fn settings_for_captures(&self) -> Settings {
-        Self { mask: self.mask.or(Some(Level::Personal)), ..self.clone() }.settings()
+    pub fn is_chosen(&self) -> bool {
+        self.mask.is_some()
     }
 
     pub fn settings(&self) -> Settings {

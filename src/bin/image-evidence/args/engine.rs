@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use image_evidence::{Engine, Options, ocr::Choice};
 
+use super::privacy::PrivacyArgs;
 use crate::failure::Failure;
 
 #[derive(clap::Args, Clone, Debug)]
@@ -20,20 +21,20 @@ pub struct EngineArgs {
     #[command(flatten)]
     models: ModelsDir,
     #[command(flatten)]
-    pub privacy: crate::agent::PrivacyArgs,
+    pub privacy: PrivacyArgs,
 }
 
 impl EngineArgs {
-    pub fn options(&self) -> Result<Options, Failure> {
+    pub fn options(&self) -> Options {
         let mut options = Options::default();
         options.ocr = self.ocr;
         options.models = self.models.path();
         options.privacy = self.privacy.settings();
-        Ok(options)
+        options
     }
 
     pub fn build(&self) -> Result<Engine, Failure> {
-        Ok(Engine::with_options(&self.options()?)?)
+        Ok(Engine::with_options(&self.options())?)
     }
 }
 

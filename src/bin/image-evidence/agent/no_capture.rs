@@ -1,0 +1,33 @@
+//! Stands in for `capture` in a build without it.
+
+use image_evidence::tools::Settings;
+
+use crate::{args::EngineArgs, failure::Failure};
+
+#[derive(clap::Args)]
+pub struct Rules {}
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    #[arg(hide = true, allow_hyphen_values = true)]
+    arguments: Vec<String>,
+}
+
+impl Rules {
+    pub fn allow(&self, _: &EngineArgs, _: &mut Settings) -> Result<(), Failure> {
+        refuse()
+    }
+}
+
+impl Args {
+    pub fn run(self) -> Result<(), Failure> {
+        refuse()
+    }
+}
+
+fn refuse() -> Result<(), Failure> {
+    Err(Failure::Usage(
+        "this build cannot capture the screen: use a desktop binary, or build with `--features capture`".into(),
+    ))
+}
