@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{
     names::{self, Holds, Name},
     random::{is_random, secret_end},
-    values::{Place, could_be, is_message, looks_like_password},
+    values::{Place, SPECIALS, could_be, is_message, is_salt, looks_like_password},
     vocabulary::Words,
     words::{QUOTES, has_digit, has_lowercase, head, parts, tail, until},
 };
@@ -171,10 +171,10 @@ impl Assignment<'_> {
         self.value(value, place, place).filter(|_| !value.starts_with('-'))
     }
 
-    /// "The password for admin is value".
+    /// "The password for admin is value", "API key (test) value".
     fn after_more_words(&self, rest: &str) -> Option<Range<usize>> {
         let words = until(head(rest, REACH), |c| "\t\n,;\"{".contains(c));
-        let signs = [":", "=", " is ", " to ", "是", "为"];
+        let signs = [":", "=", ") ", " is ", " to ", "是", "为"];
         if rest.starts_with(['/', '.']) || names::is_about_an_aspect(rest) {
             return None;
         }
@@ -216,7 +216,9 @@ impl Assignment<'_> {
         let is_chosen = matches!(self.name.holds, Holds::Password | Holds::Secret);
         let value = &rest[..secret_end(rest, 0).max(if is_chosen { password_length(rest) } else { 0 })];
         let line = until(&rest[value.len()..], |c| c == '\t' || c == '\n');
-        if place != Place::Literal && is_expression(rest) || !is_chosen && has_own_name(value) {
+        if place != Place::Literal && is_expression(rest) && !(is_salt(value) && value.contains(SPECIALS))
+            || !is_chosen && has_own_name(value)
+        {
             return None;
         }
         let is_in_list = line.trim_end().ends_with([',', ';']) || line.contains([')', '}']) && !line.starts_with(" (");

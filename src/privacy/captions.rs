@@ -50,8 +50,11 @@ impl Caption {
         let has_label = text[first_end..].starts_with(' ') && is_message(&text[first_end + 1..]);
         let (range, place) = if has_label { (start..first_end, Place::Near) } else { (start..text.len(), place) };
         let secret = &text[range.clone()];
-        (could_be(secret, self.holds, place) && !is_address(secret) && !is_public(text, start))
-            .then(|| value.characters(range))
+        (could_be(secret, self.holds, place)
+            && !secret.contains(": ")
+            && !is_address(secret)
+            && !is_public(text, start))
+        .then(|| value.characters(range))
     }
 }
 
@@ -81,7 +84,9 @@ pub(super) fn by_position(page: &Neighbours) -> Vec<Vec<Characters>> {
             let is_typed = is_form && text.len() >= 6 && text.starts_with(|c: char| c.is_ascii_lowercase());
             secret_at(page, &caption, other, if is_typed { Place::Bare } else { Place::Near })
         };
-        found.extend(page.right[index].and_then(adjacent));
+        // A colon, an asterisk or a misread icon may stand between.
+        let mut beside = successors(page.right[index], |&other| page.right[other]).take(2);
+        found.extend(beside.find(|&other| page.blocks[other].text.chars().count() > 1).and_then(adjacent));
         found.extend(page.below_within(index, CAPTION_PITCH).and_then(adjacent));
         found.extend(in_column(page, &caption, index));
         let under = successors(Some(index), |&line| page.below[line]).skip(1).take(LINES_UNDER_TITLE);

@@ -108,7 +108,14 @@ impl Masker {
             found.extend(assignments::find(text));
             found.extend(places::find(text));
             found.extend(issuers::find(text));
-            found.extend(random::unnamed(text).filter_map(|range| passage.without_leading_word(range)));
+            for whole in random::unnamed(text) {
+                let is_still_random = |rest: &Range<usize>| random::unnamed(&text[rest.clone()]).next().is_some();
+                found.extend(
+                    passage
+                        .past_leading_word(whole.clone())
+                        .map_or(Some(whole), |rest| Some(rest).filter(is_still_random)),
+                );
+            }
         }
         if self.personal {
             found.extend(personal::find(text));

@@ -60,9 +60,9 @@ const WHOLE_WORDS: [(Holds, Words); 4] = [
 ];
 
 const CHINESE: [(Holds, Words); 3] = [
-    (Holds::Password, Words("密码 密碼 口令 助记词")),
+    (Holds::Password, Words("密码 密碼 口令 助记词 授权码")),
     (Holds::Secret, Words("密钥 秘钥 密鑰 金鑰")),
-    (Holds::Token, Words("私钥 令牌 授权码 凭证 凭据")),
+    (Holds::Token, Words("私钥 令牌 凭证 凭据")),
 ];
 
 /// Names that are still known with one character misread.

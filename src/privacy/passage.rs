@@ -62,15 +62,13 @@ impl Passage {
         runs.map(|run| (run[0].0, run[0].1..run[0].1 + run.len())).collect()
     }
 
-    /// Leaves out an ordinary word that ends the line before a random string.
-    pub fn without_leading_word(&self, bytes: Range<usize>) -> Option<Range<usize>> {
+    /// What follows an ordinary word that ends its line, if these bytes start with one.
+    pub fn past_leading_word(&self, bytes: Range<usize>) -> Option<Range<usize>> {
         let origins = self.origins_in(bytes.clone());
         let block = |origin: Option<Origin>| origin.map(|(block, _)| block);
         let first = block(origins.first()?.1);
-        match origins.iter().find(|&&(_, origin)| block(origin) != first) {
-            Some(&(at, _)) if is_wordy(&self.text[bytes.start..at]) => Some(at..bytes.end),
-            _ => Some(bytes),
-        }
+        let &(at, _) = origins.iter().find(|&&(_, origin)| block(origin) != first)?;
+        is_wordy(&self.text[bytes.start..at]).then_some(at..bytes.end)
     }
 
     /// Matches of a pattern that is written with full-width signs, as ranges of [`Self::text`].

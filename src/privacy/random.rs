@@ -30,7 +30,7 @@ const SHORTEST_UNNAMED: usize = 32;
 #[rustfmt::skip]
 const PUBLIC_LEADS: &[&str] = &[
     "sha1-", "sha256-", "sha384-", "sha512-", "sha256:", "sha256=", "h1:", "base64,", "ssh-rsa ", "ssh-ed25519 ",
-    "nistp256 ", "pk_live_", "pk_test_", "ipfs/", "_ZN", "__ZN", "_ZSt", "_ZT", "_RNv", "_$s",
+    "nistp256 ", "pk_live_", "pk_test_", "ipfs/", "chatcmpl-", "_ZN", "__ZN", "_ZSt", "_ZT", "_RNv", "_$s",
 ];
 
 /// How many neighbouring characters would be odd in words, and how many were judged. Two digits, or a doubled letter, tell

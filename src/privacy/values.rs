@@ -24,11 +24,13 @@ pub(super) enum Place {
 const SHORTEST_PASSWORD: usize = 6;
 const SHORTEST_TOKEN: usize = 8;
 const SHORTEST_KEY: usize = 16;
+/// A shorter number is a setting, and a shorter bare word a variable.
+const SHORTEST_BARE: usize = 4;
 /// Near the word "key", 16 hexadecimal digits are its public ID.
 const SHORTEST_NEAR_KEY: usize = 20;
 
 /// The signs that people add to make a password strong.
-const SPECIALS: [char; 11] = ['!', '@', '#', '$', '%', '^', '&', '*', '+', '?', '~'];
+pub(super) const SPECIALS: [char; 11] = ['!', '@', '#', '$', '%', '^', '&', '*', '+', '?', '~'];
 
 pub(super) fn could_be(value: &str, holds: Holds, place: Place) -> bool {
     if !value.contains(|c: char| c.is_ascii_alphanumeric()) || is_stand_in(value) || is_location(value) {
@@ -58,9 +60,15 @@ pub(super) fn could_be(value: &str, holds: Holds, place: Place) -> bool {
         (_, Place::Code) => {
             is_key(SHORTEST_KEY) || looks_like_password(value) && !parts(value).into_iter().any(is_keyword)
         }
-        _ if is_number => value.len() >= 4,
+        _ if value.len() < SHORTEST_BARE && (is_number || place == Place::Bare) => false,
+        _ if is_number => true,
         _ => is_key(SHORTEST_KEY) || !is_message(value) && !is_reference(value, place) && !is_technical(value),
     }
+}
+
+/// A long random string, which may hold any sign by chance.
+pub(super) fn is_salt(value: &str) -> bool {
+    value.len() >= 2 * SHORTEST_KEY && is_random(value)
 }
 
 /// Variables, templates and placeholders.
@@ -75,9 +83,7 @@ fn is_stand_in(value: &str) -> bool {
     let is_template = ["${", "$(", "{{", "#{", "%(", "<%"].iter().any(|opening| value.contains(opening));
     let is_blanked = value.to_ascii_lowercase().contains("xxx") && !has_digit(value) || value.contains("***");
     let is_placeholder = is_wordy(value) && parts(value).iter().any(|word| PLACEHOLDER_WORDS.has(word));
-    // A long random string of signs may hold any of them.
-    let is_salt = value.len() >= 2 * SHORTEST_KEY && is_random(value);
-    is_variable || is_blanked || is_placeholder || (is_bracketed || is_template) && !is_salt
+    is_blanked || is_placeholder || (is_variable || is_bracketed || is_template) && !is_salt(value)
 }
 
 /// URLs, paths and the names of files.
@@ -149,7 +155,7 @@ pub(super) fn is_message(text: &str) -> bool {
         || text.chars().filter(|c| !c.is_ascii()).count() > 1
 }
 
-/// Whether `value` names the place where the credential is kept.
+/// Whether `value` names the credential's type, or the place where it is kept.
 fn is_reference(value: &str, place: Place) -> bool {
     if !value.chars().all(|c| c.is_ascii_alphanumeric() || "_.?:->".contains(c)) {
         return false;
@@ -159,19 +165,17 @@ fn is_reference(value: &str, place: Place) -> bool {
     let ends_in_keyword = words.last().is_some_and(|last| !has_digit(last) && is_keyword(last));
     let has_keyword = words.iter().any(|word| is_keyword(word));
     let is_member = value.contains(['.', '>']) && (has_keyword || !has_digit(value));
+    let is_class = is_capitalised(value) && !has_digit(value) && words.last().is_some_and(|last| CODE_WORDS.has(last));
     match place {
         Place::Literal => is_constant || is_member && has_keyword && !has_digit(value),
-        _ => is_constant || is_member || ends_in_keyword && words.len() <= 2,
+        _ => is_constant || is_member || is_class || ends_in_keyword && words.len() <= 2,
     }
 }
 
-/// Types, algorithms and measures: `Uint8Array`, `SecretStr`, `sha256`, `8-16`.
+/// Types, algorithms and measures: `Uint8Array`, `sha256`, `8-16`.
 fn is_technical(value: &str) -> bool {
     let words: Vec<&str> = value.split(|c: char| !c.is_ascii_alphabetic()).flat_map(parts).collect();
     let has_small_numbers = value.split(|c: char| !c.is_ascii_digit()).all(|number| number.len() <= 3);
-    let is_class = is_capitalised(value)
-        && value.ends_with(|c: char| c.is_ascii_lowercase())
-        && words.last().is_some_and(|last| CODE_WORDS.has(last));
     let is_term = !words.is_empty() && has_small_numbers && words.iter().all(|word| CODE_WORDS.has(word));
-    is_measure(value) || (is_class || is_term) && !value.contains(SPECIALS)
+    is_measure(value) || is_term && !value.contains(SPECIALS)
 }

@@ -24,8 +24,8 @@ pub(super) const MESSAGE_WORDS: Words = Words(
 /// A phrase that is half these is a sentence too.
 pub(super) const COMMON_WORDS: Words = Words(
     "a above account active ago all an and any are argument as at auth be been below but by can confirm current database \
-     day days do done edit field flag for from given good has hashed have if in instead is it its long medium more my n \
-     na never no not of off ok old on only option or parameter plain same saved see server set short strong supplied \
+     day days do done edit encrypted field flag for from given good has hashed have if in instead is it its long medium more my n \
+     na never no not of off ok old on only opaque option or parameter plain same saved secure see sensitive server set short strong supplied \
      than that the this to use user username value was when which will with yes you",
 );
 

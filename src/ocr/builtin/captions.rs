@@ -1,14 +1,17 @@
 //! Finds photographs that may have a caption on them. Texture drowns the edges of the letters, so each is read again
 //! through filters that keep a caption's colour.
 
+use image::RgbImage;
+
 use super::{
     view::{Filter, ShrunkView},
     worth::is_sure,
 };
 use crate::{
-    evidence::{Block, Rect},
+    evidence::{Rect, UnreadReason},
     geometry::Grid,
-    segment::Segments,
+    ocr::Reading,
+    segment::{Segments, sample::has_plain_background},
 };
 
 /// The side of a tile, in pixels.
@@ -24,11 +27,18 @@ const EXPLAINED_FROM: f32 = 0.9;
 /// Views are shrunk until their shorter side is about this many pixels; captions are large.
 const SHORT_SIDE: i32 = 640;
 
-pub(super) fn views(segments: &Segments, read: &[Block]) -> Vec<ShrunkView> {
+pub(super) fn views(pixels: &RgbImage, segments: &Segments, reading: &Reading) -> Vec<ShrunkView> {
     let (mut unexplained, bounds) = (segments.mask.clone(), segments.mask.bounds);
-    read.iter()
+    reading
+        .blocks
+        .iter()
         .filter(|block| is_sure(block) || block.confidence > EXPLAINED_FROM)
         .for_each(|block| unexplained.fill(block.rect.grown(2, 2), false));
+    // So does an icon on a plain background, or a column of checkboxes would pass for a photograph.
+    let icons = reading.unread.iter().filter(|unread| unread.reason == UnreadReason::Icon).map(|icon| icon.rect);
+    icons
+        .filter(|&icon| icon.width.max(icon.height) <= TILE && has_plain_background(pixels, icon))
+        .for_each(|icon| unexplained.fill(icon.grown(2, 2), false));
     let row = |y| (0..bounds.width).step_by(TILE as usize).map(move |x| Rect::new(x, y, TILE, TILE));
     let tiles = (0..bounds.height).step_by(TILE as usize).flat_map(row);
     let busy: Vec<Rect> = tiles.filter(|&tile| unexplained.count(tile) > BUSY).collect();
@@ -44,4 +54,20 @@ pub(super) fn views(segments: &Segments, read: &[Block]) -> Vec<ShrunkView> {
             .map(|(filter, shrink)| ShrunkView { area, filter, shrink })
     };
     areas.flat_map(views_of).filter(ShrunkView::is_readable).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{evidence::Unread, segment::segment, testing::painted};
+
+    #[test]
+    fn a_column_of_icons_is_no_photograph() {
+        let icons: Vec<Rect> = (0..50).map(|row| Rect::new(6, 6 + TILE * row, 11, 11)).collect();
+        let rings: Vec<_> = icons.iter().flat_map(|&icon| [(icon, [0; 3]), (icon.grown(-2, -2), [255; 3])]).collect();
+        let pixels = painted(80, 1210, &rings);
+        let unread = icons.iter().map(|&rect| Unread { rect, reason: UnreadReason::Icon }).collect();
+        let count = |unread| views(&pixels, &segment(&pixels), &Reading { blocks: Vec::new(), unread }).len();
+        assert_eq!([count(Vec::new()), count(unread)], [4, 0]);
+    }
 }

@@ -17,6 +17,10 @@ const USUAL_HEIGHT: i32 = 12;
 const FAINTEST_MARK: i32 = 56;
 /// A box that the edge of the picture cuts to fewer rows of pixels is not read.
 const LOWEST_SLIVER: i32 = 5;
+/// More low marks than this with no text near them are a pattern, such as hatching, and are not read.
+const MOST_LONE_MARKS: usize = 2000;
+/// How far that text may be, in heights of the body text.
+const MARK_REACH: i32 = 4;
 
 fn body_height(groups: &[Group]) -> i32 {
     let mut words: Vec<Rect> = groups.iter().filter(|group| group.is_wordlike()).map(|group| group.rect).collect();
@@ -89,11 +93,19 @@ impl<'a> Finder<'a> {
 
     /// The box to read for each group that could be text. Low marks get the height of their row, since
     /// only that tells a hyphen from an underscore or a comma from an apostrophe.
-    pub fn boxes(&self, groups: Vec<Group>) -> Vec<(Group, Rect)> {
+    pub fn boxes(&self, mut groups: Vec<Group>) -> Vec<(Group, Rect)> {
         let body = self.body_height;
         let grid = Grid::new(
             groups.iter().map(|group| group.rect).filter(|&rect| !self.is_low(rect) && rect.height <= 2 * body),
         );
+        let is_lone = |group: &Group| {
+            self.is_low(group.rect)
+                && grid.touching(group.rect.grown(MARK_REACH * body, MARK_REACH * body)).next().is_none()
+        };
+        if groups.iter().filter(|group| is_lone(group)).map(|group| group.blobs.len()).sum::<usize>() > MOST_LONE_MARKS
+        {
+            groups.retain(|group| !is_lone(group) || group.is_wordlike());
+        }
         let place = |group: Group| {
             let rect = group.rect;
             if !self.is_low(rect) {
@@ -104,8 +116,10 @@ impl<'a> Finder<'a> {
                 return None;
             }
             let on_row = |row: &Rect| row.grown(0, 1).overlap_y(rect) >= rect.height;
-            let row =
-                grid.rects_touching(rect.grown(4 * body, 0)).filter(on_row).min_by_key(|row| -row.overlap_x(rect));
+            let row = grid
+                .rects_touching(rect.grown(MARK_REACH * body, 0))
+                .filter(on_row)
+                .min_by_key(|row| -row.overlap_x(rect));
             let row = row.unwrap_or(Rect::new(0, rect.center().1 - body / 2, 0, body));
             Some((group, rect.union(Rect { x: rect.x, width: rect.width, ..row })))
         };
@@ -170,5 +184,27 @@ impl<'a> Finder<'a> {
     /// A low group's own box, in case it is small print and not a row of marks.
     pub fn as_small_print(&self, group: &Group) -> Option<(Group, Rect)> {
         (self.is_low(group.rect) && group.is_wordlike()).then(|| group.clone().with_box())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use image::{Rgb, RgbImage};
+
+    use super::*;
+    use crate::segment::segment;
+
+    /// How many boxes are read in a picture of dashes that are 8 px long, in rows 8 px apart.
+    fn boxes_of_dashes(width: u32, height: u32) -> usize {
+        let level = |x: u32, y: u32| if (1..9).contains(&(x % 12)) && y % 8 == (height / 2).min(4) { 0 } else { 255 };
+        let segments = segment(&RgbImage::from_fn(width, height, |x, y| Rgb([level(x, y); 3])));
+        let (finder, groups) = Finder::find(&segments);
+        finder.boxes(groups).len()
+    }
+
+    #[test]
+    fn a_few_dashes_are_read_but_neither_a_field_of_them_nor_a_sliver() {
+        assert!(boxes_of_dashes(120, 9) > 0);
+        assert_eq!([boxes_of_dashes(600, 400), boxes_of_dashes(120, 3)], [0, 0]);
     }
 }

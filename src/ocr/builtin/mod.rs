@@ -63,7 +63,7 @@ impl Builtin {
         let turned = self.look_again(pixels, &turned::views(pixels, segments, &reading.blocks, body_height), cancel)?;
         worth::drop_if_page_is_turned(&mut reading.blocks, &turned);
         RULES.merge_all(&mut reading, turned);
-        let captions = self.look_again(pixels, &captions::views(segments, &reading.blocks), cancel)?;
+        let captions = self.look_again(pixels, &captions::views(pixels, segments, &reading), cancel)?;
         RULES.merge_all(&mut reading, captions);
         worth::drop_duplicates(&mut reading.blocks);
         Ok(reading)
