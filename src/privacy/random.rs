@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     vocabulary::ID_WORDS,
-    words::{has_digit, has_lowercase, has_uppercase, is_token_char, parts, tail, until},
+    words::{has_digit, has_uppercase, is_mixed_case, is_token_char, parts, tail, until},
 };
 
 /// For each letter from a to z, those that often follow it. Together they make 98.5% of the pairs in the words of
@@ -75,7 +75,7 @@ pub(super) fn is_wordy(text: &str) -> bool {
 
 /// Whether a few characters are more likely a piece of a random string than a word.
 pub(super) fn is_piece(text: &str) -> bool {
-    let is_mixed = has_digit(text) || has_lowercase(text) && text.get(1..).is_some_and(has_uppercase);
+    let is_mixed = has_digit(text) || is_mixed_case(text);
     is_mixed && is_odder_than(RANDOM_SHARE, 1, text) || text.len() >= 6 && is_random(text)
 }
 

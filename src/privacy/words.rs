@@ -32,6 +32,11 @@ pub(super) fn has_uppercase(text: &str) -> bool {
     text.contains(|c: char| c.is_ascii_uppercase())
 }
 
+/// Whether `text` has small letters, and a capital that is not its first character.
+pub(super) fn is_mixed_case(text: &str) -> bool {
+    has_lowercase(text) && text.get(1..).is_some_and(has_uppercase)
+}
+
 pub(super) fn is_capitalised(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_uppercase())
 }

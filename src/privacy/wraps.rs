@@ -8,7 +8,7 @@ use super::{
     passage::Passage,
     random::{is_hex, is_piece, is_random, secret_end},
     values::is_measure,
-    words::{has_digit, has_uppercase, is_token_char, until, within_one_edit},
+    words::{has_digit, is_mixed_case, is_token_char, until, within_one_edit},
 };
 
 /// Lines shorter than this, in characters, are not taken to have reached a margin.
@@ -71,7 +71,7 @@ fn continuation(page: &Neighbours, index: usize) -> Option<usize> {
         let at_margin =
             start == index && above.chars().count() >= SHORTEST_FULL_LINE && lower.right() <= upper.right() + height;
         let closes_quote = ['"', '\''].iter().any(|&q| above.matches(q).count() % 2 == 1 && under.contains(q));
-        let is_word = !has_digit(head) && !is_random(head) && !head.get(1..).is_some_and(has_uppercase);
+        let is_word = !has_digit(head) && !is_random(head) && !is_mixed_case(head);
         let may_be_rest = !is_word && !is_measure(head) || word.contains('@') || closes_quote;
         let is_rest = head.len() >= SHORTEST_RANDOM_REST && is_random(head) && (start == index || !is_hex(head));
         (is_rest || at_margin && may_be_rest).then_some(next)

@@ -24,6 +24,9 @@ const FEWEST_TILES: usize = 40;
 const TILES_TO_BUSY: i64 = 5;
 /// Text that was read with more confidence explains its edges.
 const EXPLAINED_FROM: f32 = 0.9;
+/// A column of icons passes for a photograph. The second look may find misread text beside it, but with more icons
+/// than this it takes longer than the first, so those on a plain background explain their edges too.
+const MOST_ICONS: usize = 1000;
 /// Views are shrunk until their shorter side is about this many pixels; captions are large.
 const SHORT_SIDE: i32 = 640;
 
@@ -34,11 +37,11 @@ pub(super) fn views(pixels: &RgbImage, segments: &Segments, reading: &Reading) -
         .iter()
         .filter(|block| is_sure(block) || block.confidence > EXPLAINED_FROM)
         .for_each(|block| unexplained.fill(block.rect.grown(2, 2), false));
-    // So does an icon on a plain background, or a column of checkboxes would pass for a photograph.
     let icons = reading.unread.iter().filter(|unread| unread.reason == UnreadReason::Icon).map(|icon| icon.rect);
-    icons
-        .filter(|&icon| icon.width.max(icon.height) <= TILE && has_plain_background(pixels, icon))
-        .for_each(|icon| unexplained.fill(icon.grown(2, 2), false));
+    if icons.clone().count() > MOST_ICONS {
+        let plain = icons.filter(|&icon| icon.width.max(icon.height) <= TILE && has_plain_background(pixels, icon));
+        plain.for_each(|icon| unexplained.fill(icon.grown(2, 2), false));
+    }
     let row = |y| (0..bounds.width).step_by(TILE as usize).map(move |x| Rect::new(x, y, TILE, TILE));
     let tiles = (0..bounds.height).step_by(TILE as usize).flat_map(row);
     let busy: Vec<Rect> = tiles.filter(|&tile| unexplained.count(tile) > BUSY).collect();
@@ -62,10 +65,10 @@ mod tests {
     use crate::{evidence::Unread, segment::segment, testing::painted};
 
     #[test]
-    fn a_column_of_icons_is_no_photograph() {
-        let icons: Vec<Rect> = (0..50).map(|row| Rect::new(6, 6 + TILE * row, 11, 11)).collect();
-        let rings: Vec<_> = icons.iter().flat_map(|&icon| [(icon, [0; 3]), (icon.grown(-2, -2), [255; 3])]).collect();
-        let pixels = painted(80, 1210, &rings);
+    fn a_long_column_of_icons_is_no_photograph() {
+        let icons: Vec<Rect> = (0..=MOST_ICONS as i32).map(|row| Rect::new(6, 6 + TILE * row, 11, 11)).collect();
+        let ring = painted(40, TILE as u32, &[(icons[0], [0; 3]), (icons[0].grown(-2, -2), [255; 3])]);
+        let pixels = RgbImage::from_fn(40, TILE as u32 * icons.len() as u32, |x, y| ring[(x, y % TILE as u32)]);
         let unread = icons.iter().map(|&rect| Unread { rect, reason: UnreadReason::Icon }).collect();
         let count = |unread| views(&pixels, &segment(&pixels), &Reading { blocks: Vec::new(), unread }).len();
         assert_eq!([count(Vec::new()), count(unread)], [4, 0]);

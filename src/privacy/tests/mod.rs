@@ -88,7 +88,7 @@ fn a_secret_is_masked_wherever_the_line_wraps() {
 
 #[test]
 fn the_line_after_a_secret_stays() {
-    for next in ["DEBUG=true", "S3_BUCKET=logs", "me@box:~$ ls", "done", "port: 8080", "console.log(x)"] {
+    for next in ["DEBUG=true", "S3_BUCKET=logs", "me@box:~$ ls", "done", "INFO ready", "port: 8080", "console.log(x)"] {
         assert_eq!(masked(lines([&format!("API_KEY=sk-{HEX}"), next])), (vec!["API_KEY=#".into(), next.into()], 1));
     }
 }
