@@ -108,7 +108,7 @@ impl Engine {
             evidence
         };
         let mut reading = reading?;
-        let sight = page::look(&self.screen, pixels, &reading)?;
+        let sight = page::look(&self.screen, pixels, &segments, &scan, &reading.blocks)?;
         for area in
             structure::figures::diagram_areas(&sight, body_em(&reading.blocks), Rect::of_size(pixels.dimensions()))
         {
@@ -116,13 +116,12 @@ impl Engine {
         }
         let Some(paddle) = &self.second else { return Ok(assemble(reading, scan, sight)) };
         // Which areas are pictures, and so were not read, is known only once the structure is.
-        let first = assemble(reading.clone(), scan, sight);
+        let first = assemble(reading.clone(), scan, sight.clone());
         let open = second::open_areas(&first);
         if open.is_empty() {
             return Ok(first);
         }
         let reading = second::fill_in(paddle, pixels, &segments, reading, &open, cancel)?;
-        let sight = page::look(&self.screen, pixels, &reading)?;
         Ok(assemble(reading, scan::scan(pixels, &segments), sight))
     }
 

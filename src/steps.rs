@@ -52,10 +52,13 @@ impl<'a> Steps<'a> {
             "ocr" => timed(|| self.ocr.read(pixels, segments, &Cancel::default())),
             "scan" => timed(|| scan::scan(pixels, segments)),
             "mask" => timed(move || self.masker.find(&reading.blocks, &[])),
-            "screen" => timed(|| page::look(&self.screen, pixels, &self.reading)),
+            "screen" => {
+                let scan = scan::scan(pixels, segments);
+                timed(move || page::look(&self.screen, pixels, segments, &scan, &reading.blocks))
+            }
             "structure" => {
-                let (scan, sight) =
-                    (scan::scan(pixels, segments), page::look(&self.screen, pixels, &reading).unwrap_or_default());
+                let scan = scan::scan(pixels, segments);
+                let sight = page::look(&self.screen, pixels, segments, &scan, &reading.blocks).unwrap_or_default();
                 let measured = Measurements { pixels, backdrop: None, segments, scan, reading, sight };
                 timed(|| page::assemble(measured, &self.masker, black_box(&mut Evidence::default())))
             }

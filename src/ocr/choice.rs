@@ -8,6 +8,8 @@ use crate::{
 };
 
 /// The warning that goes with text that the built-in engine could not read.
+/// Unread ink is worth another engine from this many times as wide as it is high.
+const SHORTEST_WORDS: i32 = 3;
 const TRY_PADDLE: &str = "Some text was not read; the user's option --ocr builtin+paddle may read it.";
 
 /// An OCR engine. All but the default read their weights from [`Options::models`](crate::Options::models).
@@ -42,12 +44,12 @@ impl Choice {
     /// What the reader should know about this engine, given what it left unread.
     pub(crate) fn advice(self, unread: &[Unread]) -> Option<&'static str> {
         use UnreadReason::{Illegible, TextTooSmall, UnknownScript};
+        let is_words = |area: &Unread| {
+            let is_long = area.rect.width >= SHORTEST_WORDS * area.rect.height;
+            area.reason == UnknownScript || is_long && matches!(area.reason, Illegible | TextTooSmall)
+        };
         match self {
-            Self::Builtin
-                if unread.iter().any(|area| matches!(area.reason, Illegible | TextTooSmall | UnknownScript)) =>
-            {
-                Some(TRY_PADDLE)
-            }
+            Self::Builtin if unread.iter().any(is_words) => Some(TRY_PADDLE),
             Self::Ocrs => {
                 Some("The ocrs engine reads ASCII only and does not measure confidence, which is given as 0.5.")
             }

@@ -19,7 +19,7 @@ use crate::{
     ocr::Reading,
     privacy::{self, Masker},
     scan::Scan,
-    screen::{ScreenModel, Sight},
+    screen::{ScreenModel, Sight, Spots},
     segment::{Segments, sample::usual_color},
     structure::{
         annotations, code, controls, figures, icons, leftovers, marks, pictures,
@@ -43,13 +43,13 @@ pub(crate) struct Measurements<'a> {
 }
 
 /// Shows the image to the screen model, at the scale of the text that was read in it.
-pub(crate) fn look(model: &ScreenModel, pixels: &RgbImage, reading: &Reading) -> Result<Sight, Error> {
+pub(crate) fn look(model: &ScreenModel, pixels: &RgbImage, segments: &Segments, scan: &Scan, blocks: &[Block]) -> Result<Sight, Error> {
     // The model knows only upright screens.
-    if page_turn(&reading.blocks).is_some() {
-        Ok(Sight::default())
-    } else {
-        model.look(pixels, body_em(&reading.blocks))
+    if page_turn(blocks).is_some() {
+        return Ok(Sight::default());
     }
+    let em = body_em(blocks);
+    model.look(pixels, &Spots::find(segments, scan, blocks, em), em)
 }
 
 /// The text, and what was chosen on it.
@@ -63,12 +63,13 @@ impl Page {
     /// Runs the finders in rounds, the surest first. Each sees what the earlier rounds have chosen.
     fn of(scene: &Scene, text: Text) -> Self {
         let (mut resolver, dialogs) = (Resolver::new(&text), regions::dialogs::find(scene, &text));
+        let bubbles = regions::bubbles::find(scene, &text);
         resolver.offer(figures::find(scene, &text));
         resolver.offer(pictures::find(scene, &text));
-        resolver.offer(controls::find(scene, &text, &resolver.chosen));
+        resolver.offer(controls::find(scene, &text, &resolver.chosen, &bubbles));
         resolver.offer(icons::find(scene, &resolver.chosen));
         resolver.offer(tables::find(scene, &text, &resolver.chosen, &dialogs));
-        let regions = regions::find(scene, &text, &resolver.chosen, &dialogs);
+        let regions = regions::find(scene, &text, &resolver.chosen, &dialogs, &bubbles);
         resolver.offer(code::find(&text, &resolver.chosen, &regions));
         Self { text, resolver, regions }
     }

@@ -58,7 +58,7 @@ impl Cell {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Cells {
     /// In cells.
     pub(super) bounds: Rect,
@@ -107,11 +107,16 @@ impl Cells {
         if area.is_empty() { Rect::default() } else { area }
     }
 
+    /// The cells under a box of the image.
+    pub(super) fn within(&self, rect: Rect) -> impl Iterator<Item = &Cell> + Clone {
+        let area = self.under(rect);
+        let row = move |y: i32| &self.list[(y * self.bounds.width + area.x) as usize..][..area.width as usize];
+        (area.y..area.bottom()).flat_map(row)
+    }
+
     /// The mean probability of a trait over a box of the image.
     pub fn chance(&self, of: Trait, rect: Rect) -> f32 {
-        let area = self.under(rect);
-        let row = |y: i32| &self.list[(y * self.bounds.width + area.x) as usize..][..area.width as usize];
-        (area.y..area.bottom()).flat_map(row).map(|cell| cell.chance(of)).sum::<f32>() / area.area().max(1) as f32
+        self.within(rect).map(|cell| cell.chance(of)).sum::<f32>() / self.under(rect).area().max(1) as f32
     }
 
     /// The box, in pixels, of each cell in `rect` that has the trait.

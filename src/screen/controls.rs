@@ -13,6 +13,7 @@ use super::{
 use crate::{
     Error,
     evidence::{ControlKind, Rect, State},
+    geometry::Grid,
     network::load,
     segment::snap,
 };
@@ -35,6 +36,9 @@ const BOX_ERROR: f32 = 0.3;
 const DISTANT_WEIGHT: f32 = 0.5;
 /// The least probability of a kind. An invented control is worse than a missed one.
 const SURE: f32 = 0.6;
+const SURE_OF_A_SPOT: f32 = 0.85;
+/// Of two elements, the smaller is part of the other when this share of it lies inside.
+const OVERLAP: f32 = 0.4;
 
 /// A control or a tag.
 #[derive(Clone, Copy, Debug)]
@@ -87,10 +91,31 @@ fn judge(candidate: &Candidate, rect: Rect, logits: &[f32]) -> Option<Element> {
     let both: Vec<f32> =
         near.iter().zip(candidate.chances).map(|(near, far)| near + DISTANT_WEIGHT * far.ln()).collect();
     let (best, score) = likeliest(&both);
-    let kind = KIND_OF_OUTPUT[best.checked_sub(KINDS.start).filter(|_| score >= SURE)?];
+    let kind = KIND_OF_OUTPUT[best.checked_sub(KINDS.start).filter(|_| score >= if candidate.is_spot { SURE_OF_A_SPOT } else { SURE })?];
     let has_state = kind.is_some_and(ControlKind::has_state) && (mixed < 0.0 || kind != Some(ControlKind::Checkbox));
     let state = has_state.then_some(if on > 0.0 { State::On } else { State::Off });
     Some(Element { kind, rect, score, state, disabled: disabled > 0.0, shows_placeholder: placeholder > 0.0 })
+}
+
+/// One element for each place. `found` says of each whether it was a spot, and has those last, the larger first.
+fn distinct(mut found: Vec<(Element, bool)>) -> Vec<Element> {
+    found.retain(|(element, _)| !element.rect.is_empty());
+    let grid = Grid::new(found.iter().map(|(element, _)| element.rect));
+    // The screen model may run neighbouring buttons or fields together, where their borders keep them apart.
+    let is_several = |&(whole, is_spot): &(Element, bool)| {
+        let is_part = |(part, is_spot): (Element, bool)| {
+            is_spot && part.kind == whole.kind && part.rect.share_inside(whole.rect) > 1.0 - OVERLAP
+        };
+        let parts: Vec<Rect> = grid.touching(whole.rect).filter(|&at| is_part(found[at])).map(|at| grid.rect(at)).collect();
+        let is_boxed = matches!(whole.kind, Some(ControlKind::Button | ControlKind::Input | ControlKind::Select));
+        !is_spot && is_boxed && parts.iter().any(|part| part.share_inside(parts[0]) < OVERLAP)
+    };
+    let mut kept = vec![false; found.len()];
+    for (index, own) in found.iter().enumerate() {
+        let overlaps = |other: Rect| other.share_inside(own.0.rect).max(own.0.rect.share_inside(other)) > OVERLAP;
+        kept[index] = !is_several(own) && !grid.touching(own.0.rect).any(|at| kept[at] && overlaps(grid.rect(at)));
+    }
+    found.iter().zip(kept).filter(|(_, kept)| *kept).map(|((element, _), _)| *element).collect()
 }
 
 pub(super) struct ControlReader(Model);
@@ -107,16 +132,18 @@ impl ControlReader {
         };
         // A tab is known by its strip, which the reader would not see.
         let (tabs, others): (Vec<_>, Vec<_>) =
-            candidates.iter().partition(|it| kind_from_afar(it) == Some(ControlKind::Tab));
+            candidates.iter().partition(|it| !it.is_spot && kind_from_afar(it) == Some(ControlKind::Tab));
         let cut = |candidate: &&Candidate| {
-            let reach = if kind_from_afar(candidate) == Some(ControlKind::Slider) { 0.0 } else { BOX_ERROR * em };
-            let rect = snap::to_edges(pixels, candidate.rect, reach.round() as i32);
+            let has_rough_border = !candidate.is_spot && kind_from_afar(candidate) != Some(ControlKind::Slider);
+            let reach = if has_rough_border { (BOX_ERROR * em).round() as i32 } else { 0 };
+            let rect = snap::to_edges(pixels, candidate.rect, reach);
             (rect, windows(pixels, rect, em).into_raw())
         };
         let cuts: Vec<(Rect, Vec<u8>)> = others.par_iter().map(cut).collect();
         let crops: Vec<&[u8]> = cuts.iter().map(|(_, crop)| &crop[..]).collect();
         let answers = logits(&self.0, [4, SIDE as usize, 4 * SIDE as usize], &crops, planes)?;
-        let read = others.iter().zip(&cuts).zip(answers).filter_map(|((it, cut), logits)| judge(it, cut.0, &logits));
+        let judged = others.iter().zip(&cuts).zip(answers);
+        let read = judged.filter_map(|((it, cut), logits)| Some((judge(it, cut.0, &logits)?, it.is_spot)));
         let tab = |it: &Candidate| Element {
             kind: Some(ControlKind::Tab),
             rect: it.rect.intersection(Rect::of_size(pixels.dimensions())),
@@ -125,6 +152,6 @@ impl ControlReader {
             disabled: false,
             shows_placeholder: false,
         };
-        Ok(read.chain(tabs.into_iter().map(tab)).filter(|element| !element.rect.is_empty()).collect())
+        Ok(distinct(tabs.into_iter().map(|it| (tab(it), false)).chain(read).collect()))
     }
 }

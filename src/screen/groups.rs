@@ -1,6 +1,9 @@
-//! Gathers the cells that agree on a control or an icon into one box.
+//! What may be a control or an icon: cells that agree on one box, and drawn spots that the model does not rule out.
 
-use super::cells::{CONTROL_EDGES, Cell, Cells, ICON_EDGES, KINDS, Trait};
+use super::{
+    cells::{CONTROL_EDGES, Cell, Cells, ICON_EDGES, KINDS, Trait},
+    spots::Spots,
+};
 use crate::{
     evidence::Rect,
     geometry::{Grid, Sets},
@@ -16,6 +19,8 @@ const LEAST_FILL: f32 = 0.5;
 /// The least mean probability of a group. The control reader confirms controls; nothing confirms icons.
 const LIKELY_CONTROL: f32 = 0.6;
 const SURE_ICON: f32 = 0.62;
+/// The least probability at which a spot that is in no group gets a closer look.
+const POSSIBLE: f32 = 0.06;
 /// Of two boxes, the one that lies this much inside the other is part of it.
 const SAME_THING: f32 = 0.6;
 
@@ -23,6 +28,8 @@ const SAME_THING: f32 = 0.6;
 pub(super) struct Candidate {
     /// Right to within a few pixels.
     pub rect: Rect,
+    /// Whether it is a drawn spot, and no group.
+    pub is_spot: bool,
     /// The probability of no element, and then of each kind.
     pub chances: [f32; KINDS.end],
 }
@@ -90,23 +97,35 @@ fn groups(cells: &Cells, edges: usize, sure: f32, chance: impl Fn(&Cell) -> f32)
     found.into_iter().enumerate().filter(|(index, _)| !is_part(*index)).map(|(_, group)| group).collect()
 }
 
-pub(super) fn controls(cells: &Cells) -> Vec<Candidate> {
-    let all_odds = |cell: &Cell| 1.0 + KINDS.map(|kind| cell.odds(kind)).sum::<f32>();
-    let candidate = |group: Group| {
-        let mut chances = [0.0; KINDS.end];
-        for Member { cell, .. } in &group.members {
-            let share = (all_odds(cell) * group.members.len() as f32).recip();
-            chances[0] += share;
-            KINDS.for_each(|kind| chances[kind] += cell.odds(kind) * share);
-        }
-        Candidate { rect: group.rect, chances }
-    };
-    groups(cells, CONTROL_EDGES, LIKELY_CONTROL, |cell| 1.0 - all_odds(cell).recip())
-        .into_iter()
-        .map(candidate)
-        .collect()
+fn all_odds(cell: &Cell) -> f32 {
+    1.0 + KINDS.map(|kind| cell.odds(kind)).sum::<f32>()
 }
 
-pub(super) fn icons(cells: &Cells) -> Vec<Rect> {
-    groups(cells, ICON_EDGES, SURE_ICON, |cell| cell.chance(Trait::Icon)).iter().map(|group| group.rect).collect()
+fn candidate<'a>(rect: Rect, is_spot: bool, cells: impl Iterator<Item = &'a Cell> + Clone) -> Candidate {
+    let (mut chances, count) = ([0.0; KINDS.end], cells.clone().count() as f32);
+    for cell in cells {
+        let share = (all_odds(cell) * count).recip();
+        chances[0] += share;
+        KINDS.for_each(|kind| chances[kind] += cell.odds(kind) * share);
+    }
+    Candidate { rect, is_spot, chances }
+}
+
+pub(super) fn controls(cells: &Cells, spots: &Spots) -> Vec<Candidate> {
+    let found = groups(cells, CONTROL_EDGES, LIKELY_CONTROL, |cell| 1.0 - all_odds(cell).recip());
+    let taken = Grid::new(found.iter().map(|group| group.rect));
+    let is_new = |&rect: &Rect| !taken.rects_touching(rect).any(|group| group.iou(rect) > SAME_THING);
+    let spots = spots.boxes.iter().chain(&spots.symbols).copied().filter(is_new);
+    let spots = spots.map(|rect| candidate(rect, true, cells.within(rect)));
+    let groups = found.iter().map(|group| candidate(group.rect, false, group.members.iter().map(|member| member.cell)));
+    groups.chain(spots.filter(|spot| spot.chances[KINDS].iter().sum::<f32>() >= POSSIBLE)).collect()
+}
+
+/// Each box, and whether it is a drawn spot.
+pub(super) fn icons(cells: &Cells, spots: &Spots) -> Vec<(Rect, bool)> {
+    let found = groups(cells, ICON_EDGES, SURE_ICON, |cell| cell.chance(Trait::Icon));
+    let taken = Grid::new(found.iter().map(|group| group.rect));
+    let is_possible = |rect: &&Rect| taken.touching(**rect).next().is_none() && cells.chance(Trait::Icon, **rect) >= POSSIBLE;
+    let spots = spots.symbols.iter().filter(is_possible).map(|&rect| (rect, true));
+    found.iter().map(|group| (group.rect, false)).chain(spots).collect()
 }

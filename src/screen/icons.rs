@@ -24,6 +24,7 @@ const FAINTEST: u8 = 16;
 const BOX_ERROR: f32 = 0.14;
 /// The least probability at which a name is given.
 const SURE: f32 = 0.5;
+const SURE_OF_A_SPOT: f32 = 0.75;
 /// The level of a plane that stands for the ground.
 const GROUND: f32 = 128.0;
 
@@ -85,15 +86,17 @@ impl Namer {
         load(WEIGHTS).map(Self)
     }
 
-    pub fn name(&self, pixels: &RgbImage, boxes: &[Rect], em: f32) -> Result<Vec<SeenIcon>, Error> {
-        let cuts: Vec<(SeenIcon, Crop)> = boxes.par_iter().filter_map(|&rough| cut(pixels, rough, em)).collect();
-        let crops: Vec<&[u8]> = cuts.iter().map(|(_, crop)| &crop[..]).collect();
+    /// Each of `boxes` comes with whether it is only a drawn spot. Those are icons only if they surely have a name.
+    pub fn name(&self, pixels: &RgbImage, boxes: &[(Rect, bool)], em: f32) -> Result<Vec<SeenIcon>, Error> {
+        let cuts: Vec<_> = boxes.par_iter().filter_map(|&(rough, is_spot)| Some((cut(pixels, rough, em)?, is_spot))).collect();
+        let crops: Vec<&[u8]> = cuts.iter().map(|((_, crop), _)| &crop[..]).collect();
         let planes = |crop: &[u8]| crop.iter().map(|&level| (f32::from(level) - GROUND) / (GROUND - 1.0)).collect();
-        let named = |((icon, _), logits): (&(SeenIcon, Crop), Vec<f32>)| {
+        let named = |(((icon, _), is_spot), logits): (&((SeenIcon, Crop), bool), Vec<f32>)| {
             // The last class, which has no name, is every icon that is not listed.
             let (class, chance) = likeliest(&logits);
-            SeenIcon { name: NAMES.lines().nth(class).filter(|_| chance >= SURE), ..*icon }
+            let name = NAMES.lines().nth(class).filter(|_| chance >= if *is_spot { SURE_OF_A_SPOT } else { SURE });
+            (name.is_some() || !is_spot).then_some(SeenIcon { name, ..*icon })
         };
-        Ok(cuts.iter().zip(logits(&self.0, [2, SIDE, SIDE], &crops, planes)?).map(named).collect())
+        Ok(cuts.iter().zip(logits(&self.0, [2, SIDE, SIDE], &crops, planes)?).filter_map(named).collect())
     }
 }

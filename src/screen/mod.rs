@@ -7,6 +7,7 @@ mod crops;
 mod groups;
 mod icons;
 mod planes;
+mod spots;
 
 use std::sync::LazyLock;
 
@@ -19,6 +20,7 @@ pub(crate) use self::{
     cells::{Cells, Trait},
     controls::Element,
     icons::SeenIcon,
+    spots::Spots,
 };
 use crate::{
     Error,
@@ -40,7 +42,7 @@ const TILE: i32 = 1536;
 const TILE_MARGIN: i32 = 128;
 
 /// What the models saw in one image.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Sight {
     pub cells: Cells,
     /// Controls and tags.
@@ -76,12 +78,12 @@ impl ScreenModel {
     }
 
     /// `em` is the font size of the body text, in pixels.
-    pub fn look(&self, pixels: &RgbImage, em: f32) -> Result<Sight, Error> {
+    pub fn look(&self, pixels: &RgbImage, spots: &Spots, em: f32) -> Result<Sight, Error> {
         let em = em.min(LARGEST_BODY_EM);
         let cells = self.cells(&Planes::of(pixels, (em / INPUT_EM).max(1.0)))?;
         let (elements, icons) = rayon::join(
-            || self.controls.read(pixels, &groups::controls(&cells), em),
-            || self.namer.name(pixels, &groups::icons(&cells), em),
+            || self.controls.read(pixels, &groups::controls(&cells, spots), em),
+            || self.namer.name(pixels, &groups::icons(&cells, spots), em),
         );
         Ok(Sight { elements: elements?, icons: icons?, cells })
     }

@@ -29,6 +29,8 @@ const FRINGE: i32 = 3;
 const COVERED: f32 = 0.3;
 /// A blob with edges on less than this share of its box is an outline.
 const THIN: f32 = 0.17;
+/// The least probability of text or an icon at which lower ink counts.
+const POSSIBLE_SIGN: f32 = 0.4;
 /// Ink this many times as wide as it is high is a line of text.
 const LINE_SHAPE: f32 = 2.5;
 
@@ -50,20 +52,20 @@ fn words(scene: &Scene, rects: Vec<Rect>) -> impl Iterator<Item = Rect> + use<> 
 fn unmentioned_text(scene: &Scene, mentioned: &Grid) -> Vec<Rect> {
     let is_missed = |cell: &Rect| mentioned.touching(*cell).next().is_none() && scene.segments.mask.count(*cell) > 0;
     let cells = scene.sight.cells.likely_in(Trait::Text, scene.bounds).filter(is_missed).collect();
-    words(scene, cells)
-        .filter(|rect| rect.width >= scene.ems(LINE_SHAPE) && rect.height >= scene.ems(SMALLEST_LETTER.1))
-        .collect()
+    words(scene, cells).filter(|rect| rect.width.min(rect.height) >= scene.ems(SMALLEST_LETTER.0)).collect()
 }
 
 /// Ink of a letter's size or more that nothing speaks of.
 fn unmentioned_ink(scene: &Scene, mentioned: &Grid) -> Vec<Rect> {
     let is_missed = |blob: &&Blob| {
         let rect = blob.rect;
+        let is_letter_sized = rect.height >= scene.ems(SMALLEST_LETTER.1) && blob.pixels as f32 > THIN * rect.area() as f32;
+        // A tick or a dash is lower than a letter.
+        let is_sign = || scene.chance(Trait::Text, rect) + scene.chance(Trait::Icon, rect) > POSSIBLE_SIGN;
         blob.contrast >= 2 * FAINTEST_INK
             && rect.width >= scene.ems(SMALLEST_LETTER.0)
-            && rect.height >= scene.ems(SMALLEST_LETTER.1)
-            && blob.pixels as f32 > THIN * rect.area() as f32
             && !is_mentioned(rect, mentioned)
+            && (is_letter_sized || is_sign())
     };
     words(scene, scene.segments.blobs.iter().filter(is_missed).map(|blob| blob.rect).collect()).collect()
 }
@@ -125,20 +127,20 @@ pub(crate) fn store(scene: &Scene, text: &Text, chosen: &Chosen, mut unread: Vec
         let boxes = text.iter().map(|block| block.rect).chain(unread.iter().map(|it| it.rect));
         padded(boxes.chain(explained()).chain(lines.iter().map(|line| line.rect)))
     };
-    let missed = unmentioned_text(scene, &mentioned(&unread));
-    unread.extend(missed.into_iter().map(|rect| Unread { rect, reason: UnreadReason::Illegible }));
+    let tags = padded(scene.tags());
+    let reason = |rect: Rect| {
+        let (text, icon) = (scene.chance(Trait::Text, rect), scene.chance(Trait::Icon, rect));
+        let is_wordlike = rect.width as f32 >= LINE_SHAPE * rect.height as f32 || tags.holds(rect);
+        if text > icon + if is_wordlike { 0.0 } else { 0.5 } { UnreadReason::Illegible } else { UnreadReason::Icon }
+    };
+    for area in unread.iter_mut().filter(|area| matches!(area.reason, UnreadReason::Icon | UnreadReason::Illegible)) {
+        area.reason = reason(area.rect);
+    }
     let missed = unmentioned_ink(scene, &mentioned(&unread)).into_iter();
     let missed = missed.filter(|&rect| !is_outline(rect) && !plain.holds(rect));
-    unread.extend(missed.map(|rect| Unread { rect, reason: UnreadReason::Icon }));
-    let tags = padded(scene.tags());
-    for area in unread.iter_mut().filter(|area| matches!(area.reason, UnreadReason::Icon | UnreadReason::Illegible)) {
-        let is_wordlike = area.rect.width as f32 >= LINE_SHAPE * area.rect.height as f32 || tags.holds(area.rect);
-        area.reason = if is_wordlike && scene.chance(Trait::Text, area.rect) > scene.chance(Trait::Icon, area.rect) {
-            UnreadReason::Illegible
-        } else {
-            UnreadReason::Icon
-        };
-    }
+    unread.extend(missed.map(|rect| Unread { rect, reason: reason(rect) }));
+    let missed = unmentioned_text(scene, &mentioned(&unread));
+    unread.extend(missed.into_iter().map(|rect| Unread { rect, reason: UnreadReason::Illegible }));
 
     let listed = |reason: UnreadReason| move |rect: Rect| Unread { rect, reason };
     unread.extend(chosen.rects(|thing| matches!(thing, Thing::UnnamedIcon)).map(listed(UnreadReason::Icon)));

@@ -16,6 +16,7 @@ from torch.nn import functional
 from paths import CACHE
 
 from . import icons
+from .composer import USUAL_ICONS
 from .fit import arguments, fit
 from .network import ICON_SIDE, IconNamer
 from .render import launch
@@ -122,7 +123,7 @@ def main() -> None:
     rng, model, by_class = random.Random(args.seed), IconNamer(), [list[Sprite]() for _ in CLASSES]
     for sprite in sprites(held_out=False):
         by_class[sprite[1]].append(sprite)
-    weights = [len(members) ** 0.7 for members in by_class]
+    weights = [len(members) ** 0.65 * (2 if name in USUAL_ICONS else 1) for name, members in zip(CLASSES, by_class, strict=True)]
     recent: list[tuple[Tensor, Tensor]] = []
 
     def step() -> dict[str, Tensor]:
@@ -130,7 +131,7 @@ def main() -> None:
         recent.append(examples(rng, [rng.choice(members) for members in rng.choices(by_class, weights, k=BATCH // 4)]))
         del recent[:-2000]
         crops, wanted = (torch.cat(parts) for parts in zip(recent[-1], *rng.choices(recent, k=3), strict=True))
-        return {"names": functional.cross_entropy(model(crops.contiguous(memory_format=torch.channels_last)), wanted, label_smoothing=0.03)}
+        return {"names": functional.cross_entropy(model(crops.contiguous(memory_format=torch.channels_last)), wanted, label_smoothing=0.01)}
 
     fit(model, step, args)
     print(report(model))

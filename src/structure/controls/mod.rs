@@ -9,7 +9,8 @@ use super::{
     text::Text,
 };
 use crate::{
-    evidence::{Control, ControlKind},
+    evidence::{Control, ControlKind, Rect},
+    geometry::Grid,
     screen::{Element, Trait},
     segment::sample::usual_color,
 };
@@ -51,9 +52,11 @@ fn measure(scene: &Scene, text: &Text, element: &Element) -> Option<Proposal> {
     Some(Proposal { rect, score, thing: Thing::Control(control), claims })
 }
 
-pub(crate) fn find(scene: &Scene, text: &Text, chosen: &Chosen) -> Vec<Proposal> {
+/// A short message looks just like a button, so none is looked for in the chat's `bubbles`.
+pub(crate) fn find(scene: &Scene, text: &Text, chosen: &Chosen, bubbles: &[Rect]) -> Vec<Proposal> {
+    let bubbles = Grid::new(bubbles.iter().copied());
     let others = scene.sight.elements.iter().copied().filter(|element| element.kind != Some(ControlKind::Tab));
-    let elements = others.chain(tabs::in_strips(scene));
+    let elements = others.chain(tabs::in_strips(scene)).filter(|element| !bubbles.holds(element.rect));
     let mut found: Vec<Proposal> = elements.filter_map(|element| measure(scene, text, &element)).collect();
     for (control, caption) in captions::pair(scene, text, chosen, &found) {
         let Proposal { thing: Thing::Control(control), claims, .. } = &mut found[control] else { continue };

@@ -4,6 +4,7 @@ use crate::{
     evidence::Rect,
     geometry::Grid,
     scan::Panel,
+    screen::Trait,
     structure::{scene::Scene, text::Text},
 };
 
@@ -16,8 +17,7 @@ const IN_LINE: i32 = 3;
 /// Fills that differ by no more than this, in any channel, are one sender's.
 const SAME_FILL: u8 = 6;
 
-/// No box that `closed` holds is a bubble.
-pub(super) fn find(scene: &Scene, text: &Text, closed: &Grid) -> Vec<Rect> {
+pub(crate) fn find(scene: &Scene, text: &Text) -> Vec<Rect> {
     // A bubble is sized to its text.
     let hugs_text = |panel: &&Panel| {
         let inside = Rect::around(text.rects_touching(panel.rect.grown(-2, -2)));
@@ -25,7 +25,7 @@ pub(super) fn find(scene: &Scene, text: &Text, closed: &Grid) -> Vec<Rect> {
             panel.rect.width - ink.width > scene.ems(ROOM.0) || panel.rect.height - ink.height > scene.ems(ROOM.1)
         };
         panel.floats()
-            && !closed.holds(panel.rect)
+            && !scene.sees(Trait::Table, panel.rect) && !scene.sees(Trait::Diagram, panel.rect)
             && inside.is_some_and(|ink| panel.rect.contains(ink.grown(3, 3)) && !roomy(ink))
     };
     let mut candidates: Vec<&Panel> = scene.scan.panels.iter().filter(hugs_text).collect();
@@ -50,7 +50,10 @@ pub(super) fn find(scene: &Scene, text: &Text, closed: &Grid) -> Vec<Rect> {
         .zip(right.first())
         .is_some_and(|(&a, &b)| candidates[a].fill.difference(candidates[b].fill) > SAME_FILL);
     let Some(lowest) = threaded().map(|panel| panel.rect.height).min() else { return Vec::new() };
-    if !(has_two_sides || wraps && threaded().count() >= 3) {
+    // A list of tags or buttons can line up too, but the longer of a chat's messages are no controls.
+    let elements = Grid::new(scene.sight.elements.iter().map(|element| element.rect.grown(IN_LINE, IN_LINE)));
+    let are_controls = 2 * threaded().filter(|panel| elements.holds(panel.rect)).count() > threaded().count();
+    if are_controls || !(has_two_sides || wraps && threaded().count() >= 3) {
         return Vec::new();
     }
     let thread = Rect::around(threaded().map(|panel| panel.rect)).unwrap_or_default();

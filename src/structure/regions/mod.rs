@@ -1,7 +1,7 @@
 //! Panes, cards, dialogs, bubbles, pictures and columns.
 
 mod boxes;
-mod bubbles;
+pub(crate) mod bubbles;
 mod columns;
 pub(crate) mod dialogs;
 mod panes;
@@ -78,7 +78,7 @@ impl Regions {
     }
 }
 
-pub(crate) fn find(scene: &Scene, text: &Text, chosen: &Chosen, dialogs: &[Rect]) -> Regions {
+pub(crate) fn find(scene: &Scene, text: &Text, chosen: &Chosen, dialogs: &[Rect], bubbles: &[Rect]) -> Regions {
     let pictures = chosen.rects(|thing| matches!(thing, Thing::Picture(_))).map(|rect| (rect, RegionKind::Picture));
     let mut found: Vec<_> = dialogs.iter().map(|&rect| (rect, RegionKind::Dialog)).chain(pictures).collect();
     // The boxes inside these are parts of them.
@@ -86,7 +86,8 @@ pub(crate) fn find(scene: &Scene, text: &Text, chosen: &Chosen, dialogs: &[Rect]
         let elements = scene.sight.elements.iter().map(|element| element.rect.grown(2, 2));
         chosen.rects(|thing| thing.is_figure() || thing.is_table() || thing.is_control()).chain(elements)
     };
-    let bubbles = bubbles::find(scene, text, &Grid::new(closed()));
+    let figures = chosen.grid(|thing| thing.is_figure() || thing.is_table());
+    let bubbles: Vec<Rect> = bubbles.iter().copied().filter(|&rect| !figures.holds(rect)).collect();
     found.extend(bubbles.iter().map(|&rect| (rect, RegionKind::Bubble)));
     found.extend(boxes::find(scene, text, chosen, &Grid::new(closed().chain(bubbles))));
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::{
     evidence::{Block, ControlKind, Glyph, Rect},
     geometry::{Grid, on_one_row},
-    screen::{SeenIcon, Trait},
+    screen::{Sight, Trait},
     structure::{
         scene::{Scene, is_wide},
         text::Text,
@@ -14,7 +14,9 @@ use crate::{
 
 /// OCR is sure of a character from this confidence.
 const SURE: f32 = 0.9;
-/// From this many sure letters, what was read is a word. No icon passes for one.
+/// Characters with this mean confidence were read, not guessed.
+const LEGIBLE: f32 = 0.75;
+/// From this many legible letters, what was read is a word. No icon passes for one.
 const WORD: usize = 3;
 /// A letter whose middle is within this share of the width from an icon's side is the icon's neighbour.
 const EDGE: f32 = 0.1;
@@ -46,33 +48,41 @@ fn read_in(text: &Text, rect: Rect) -> impl Iterator<Item = (usize, Range<usize>
     })
 }
 
-/// Whether these characters are a word, or stand in the middle of one.
-fn is_in_a_word(block: &Block, range: &Range<usize>) -> bool {
+/// Whether these characters are text whatever stands over them: a word, part of one, or part of a line of code.
+fn is_running_text(block: &Block, range: &Range<usize>) -> bool {
     let own = &block.glyphs[range.clone()];
-    let is_letter =
-        |at: Option<usize>| at.and_then(|at| block.glyphs.get(at)).is_some_and(|g| g.character.is_alphanumeric());
-    let is_enclosed = is_letter(range.start.checked_sub(1)) && is_letter(Some(range.end));
-    are_sure(own) && (letters(own) >= WORD || is_enclosed && letters(own) > 0)
+    let is_legible = own.iter().map(|glyph| glyph.confidence).sum::<f32>() >= LEGIBLE * own.len() as f32;
+    let neighbours = [range.start.checked_sub(1), Some(range.end)].map(|at| at.and_then(|at| block.glyphs.get(at)));
+    let attached = neighbours.iter().flatten().filter(|glyph| glyph.character != ' ').count();
+    let is_code = block.monospaced && letters(&block.glyphs) > letters(own) + WORD;
+    is_legible && (letters(own) >= WORD || attached == 2) || are_sure(own) && (is_code || attached > 0 && letters(own) > 0)
 }
 
-/// For each block, which glyphs are no text; and those of `icons` that are no text either.
-pub(super) fn sort_out(scene: &Scene, text: &Text, mut icons: Vec<SeenIcon>) -> (Vec<Vec<bool>>, Vec<SeenIcon>) {
-    let mut dropped: Vec<Vec<bool>> = text.iter().map(|block| vec![false; block.glyphs.len()]).collect();
+fn is_switch(kind: Option<ControlKind>) -> bool {
+    matches!(kind, Some(ControlKind::Checkbox | ControlKind::Radio | ControlKind::Toggle | ControlKind::Slider))
+}
+
+/// Says for each block which glyphs are no text, and takes out of the scene's sight what is text after all.
+pub(super) fn sort_out(scene: &mut Scene, text: &Text) -> Vec<Vec<bool>> {
+    let Sight { cells, elements, icons } = &mut scene.sight;
     icons.retain(|icon| {
         let is_text = |(id, range): (usize, Range<usize>)| {
-            let (block, own) = (&text[id], &text[id].glyphs[range.clone()]);
-            // A terminal's ticks and arrows are characters.
-            let is_typed = block.monospaced && block.glyphs.len() > own.len() && !own[0].character.is_ascii();
-            let is_unsure_icon = icon.name.is_none() || scene.sees(Trait::Text, icon.rect);
-            is_in_a_word(block, &range) || are_sure(own) && (is_typed || is_unsure_icon && letters(own) > 0)
+            let own = &text[id].glyphs[range.clone()];
+            let is_unsure_icon = icon.name.is_none() || cells.chance(Trait::Text, icon.rect) > cells.chance(Trait::Icon, icon.rect) / 2.0;
+            is_running_text(&text[id], &range) || is_unsure_icon && are_sure(own) && letters(own) > 0
         };
         !read_in(text, icon.rect).any(is_text)
     });
-    let is_switch =
-        |kind| matches!(kind, ControlKind::Checkbox | ControlKind::Radio | ControlKind::Toggle | ControlKind::Slider);
-    let switches = scene.sight.elements.iter().filter(|it| it.kind.is_some_and(is_switch)).map(|element| element.rect);
+    elements.retain(|element| {
+        // A toggle may have a word written on it.
+        let is_inscription = |id: usize| element.kind == Some(ControlKind::Toggle) && element.rect.contains(text[id].rect);
+        let is_text = |(id, range): (usize, Range<usize>)| is_running_text(&text[id], &range) && !is_inscription(id);
+        !is_switch(element.kind) || !read_in(text, element.rect).any(is_text)
+    });
+    let mut dropped: Vec<Vec<bool>> = text.iter().map(|block| vec![false; block.glyphs.len()]).collect();
+    let switches = elements.iter().filter(|element| is_switch(element.kind)).map(|element| element.rect);
     for rect in icons.iter().map(|icon| icon.rect).chain(switches) {
-        for (id, range) in read_in(text, rect).filter(|(id, range)| !is_in_a_word(&text[*id], range)) {
+        for (id, range) in read_in(text, rect).filter(|(id, range)| !is_running_text(&text[*id], range)) {
             dropped[id][range].fill(true);
         }
     }
@@ -92,5 +102,5 @@ pub(super) fn sort_out(scene: &Scene, text: &Text, mut icons: Vec<SeenIcon>) -> 
             start += word.len() + 1;
         }
     }
-    (dropped, icons)
+    dropped
 }

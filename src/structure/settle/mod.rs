@@ -2,6 +2,7 @@
 //! their controls do.
 
 mod branches;
+mod gutters;
 mod look_alikes;
 mod monospace;
 
@@ -47,13 +48,11 @@ fn cut(block: Block, dropped: &[bool], boxes: &Grid) -> Vec<Block> {
     parts
 }
 
-/// Also takes out of the scene's sight the icons that turn out to be text.
+/// Also takes out of the scene's sight the icons and switches that turn out to be text.
 pub(crate) fn settle(scene: &mut Scene, mut blocks: Vec<Block>) -> Text {
     blocks.retain(|block| !block.glyphs.is_empty());
     let read = Text::new(blocks);
-    let icons = std::mem::take(&mut scene.sight.icons);
-    let (dropped, icons) = look_alikes::sort_out(scene, &read, icons);
-    scene.sight.icons = icons;
+    let dropped = look_alikes::sort_out(scene, &read);
     let holds_words = |kind: Option<ControlKind>| kind.is_none_or(|kind| kind == ControlKind::Tab || !kind.has_state());
     let boxes = Grid::new(scene.sight.elements.iter().filter(|it| holds_words(it.kind)).map(|element| element.rect));
     let parts = |(block, dropped): (&Block, &Vec<bool>)| {
@@ -63,7 +62,7 @@ pub(crate) fn settle(scene: &mut Scene, mut blocks: Vec<Block>) -> Text {
             cut(block.clone(), dropped, &boxes)
         }
     };
-    let mut blocks: Vec<Block> = read.iter().zip(&dropped).flat_map(parts).collect();
+    let mut blocks = gutters::part_columns(scene, read.iter().zip(&dropped).flat_map(parts).collect());
     blocks.par_iter_mut().for_each(|block| ink::measure_roughly(scene.pixels, block));
     let pitches = monospace::pitches_around(&blocks);
     monospace::adopt_aligned(&mut blocks, &pitches);
