@@ -43,7 +43,13 @@ pub(crate) struct Measurements<'a> {
 }
 
 /// Shows the image to the screen model, at the scale of the text that was read in it.
-pub(crate) fn look(model: &ScreenModel, pixels: &RgbImage, segments: &Segments, scan: &Scan, blocks: &[Block]) -> Result<Sight, Error> {
+pub(crate) fn look(
+    model: &ScreenModel,
+    pixels: &RgbImage,
+    segments: &Segments,
+    scan: &Scan,
+    blocks: &[Block],
+) -> Result<Sight, Error> {
     // The model knows only upright screens.
     if page_turn(blocks).is_some() {
         return Ok(Sight::default());

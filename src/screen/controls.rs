@@ -91,7 +91,8 @@ fn judge(candidate: &Candidate, rect: Rect, logits: &[f32]) -> Option<Element> {
     let both: Vec<f32> =
         near.iter().zip(candidate.chances).map(|(near, far)| near + DISTANT_WEIGHT * far.ln()).collect();
     let (best, score) = likeliest(&both);
-    let kind = KIND_OF_OUTPUT[best.checked_sub(KINDS.start).filter(|_| score >= if candidate.is_spot { SURE_OF_A_SPOT } else { SURE })?];
+    let kind = KIND_OF_OUTPUT
+        [best.checked_sub(KINDS.start).filter(|_| score >= if candidate.is_spot { SURE_OF_A_SPOT } else { SURE })?];
     let has_state = kind.is_some_and(ControlKind::has_state) && (mixed < 0.0 || kind != Some(ControlKind::Checkbox));
     let state = has_state.then_some(if on > 0.0 { State::On } else { State::Off });
     Some(Element { kind, rect, score, state, disabled: disabled > 0.0, shows_placeholder: placeholder > 0.0 })
@@ -106,7 +107,8 @@ fn distinct(mut found: Vec<(Element, bool)>) -> Vec<Element> {
         let is_part = |(part, is_spot): (Element, bool)| {
             is_spot && part.kind == whole.kind && part.rect.share_inside(whole.rect) > 1.0 - OVERLAP
         };
-        let parts: Vec<Rect> = grid.touching(whole.rect).filter(|&at| is_part(found[at])).map(|at| grid.rect(at)).collect();
+        let parts: Vec<Rect> =
+            grid.touching(whole.rect).filter(|&at| is_part(found[at])).map(|at| grid.rect(at)).collect();
         let is_boxed = matches!(whole.kind, Some(ControlKind::Button | ControlKind::Input | ControlKind::Select));
         !is_spot && is_boxed && parts.iter().any(|part| part.share_inside(parts[0]) < OVERLAP)
     };

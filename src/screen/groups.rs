@@ -21,6 +21,9 @@ const LIKELY_CONTROL: f32 = 0.6;
 const SURE_ICON: f32 = 0.62;
 /// The least probability at which a spot that is in no group gets a closer look.
 const POSSIBLE: f32 = 0.06;
+/// The same for a box this many times as wide as it is high. From close up, an empty cell looks just like a field.
+const POSSIBLE_FIELD: f32 = 0.35;
+const LONG: i32 = 3;
 /// Of two boxes, the one that lies this much inside the other is part of it.
 const SAME_THING: f32 = 0.6;
 
@@ -118,14 +121,19 @@ pub(super) fn controls(cells: &Cells, spots: &Spots) -> Vec<Candidate> {
     let spots = spots.boxes.iter().chain(&spots.symbols).copied().filter(is_new);
     let spots = spots.map(|rect| candidate(rect, true, cells.within(rect)));
     let groups = found.iter().map(|group| candidate(group.rect, false, group.members.iter().map(|member| member.cell)));
-    groups.chain(spots.filter(|spot| spot.chances[KINDS].iter().sum::<f32>() >= POSSIBLE)).collect()
+    let is_possible = |spot: &Candidate| {
+        let is_long = spot.rect.width > LONG * spot.rect.height;
+        spot.chances[KINDS].iter().sum::<f32>() >= if is_long { POSSIBLE_FIELD } else { POSSIBLE }
+    };
+    groups.chain(spots.filter(is_possible)).collect()
 }
 
 /// Each box, and whether it is a drawn spot.
 pub(super) fn icons(cells: &Cells, spots: &Spots) -> Vec<(Rect, bool)> {
     let found = groups(cells, ICON_EDGES, SURE_ICON, |cell| cell.chance(Trait::Icon));
     let taken = Grid::new(found.iter().map(|group| group.rect));
-    let is_possible = |rect: &&Rect| taken.touching(**rect).next().is_none() && cells.chance(Trait::Icon, **rect) >= POSSIBLE;
+    let is_possible =
+        |rect: &&Rect| taken.touching(**rect).next().is_none() && cells.chance(Trait::Icon, **rect) >= POSSIBLE;
     let spots = spots.symbols.iter().filter(is_possible).map(|&rect| (rect, true));
     found.iter().map(|group| (group.rect, false)).chain(spots).collect()
 }

@@ -88,7 +88,8 @@ impl Namer {
 
     /// Each of `boxes` comes with whether it is only a drawn spot. Those are icons only if they surely have a name.
     pub fn name(&self, pixels: &RgbImage, boxes: &[(Rect, bool)], em: f32) -> Result<Vec<SeenIcon>, Error> {
-        let cuts: Vec<_> = boxes.par_iter().filter_map(|&(rough, is_spot)| Some((cut(pixels, rough, em)?, is_spot))).collect();
+        let cuts: Vec<_> =
+            boxes.par_iter().filter_map(|&(rough, is_spot)| Some((cut(pixels, rough, em)?, is_spot))).collect();
         let crops: Vec<&[u8]> = cuts.iter().map(|((_, crop), _)| &crop[..]).collect();
         let planes = |crop: &[u8]| crop.iter().map(|&level| (f32::from(level) - GROUND) / (GROUND - 1.0)).collect();
         let named = |(((icon, _), is_spot), logits): (&((SeenIcon, Crop), bool), Vec<f32>)| {

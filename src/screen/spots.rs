@@ -26,13 +26,22 @@ pub(crate) struct Spots {
 impl Spots {
     pub fn find(segments: &Segments, scan: &Scan, blocks: &[Block], em: f32) -> Self {
         let is_within = |(least, most): (f32, f32), length: i32| (least * em..=most * em).contains(&(length as f32));
-        let words = Grid::new(blocks.iter().filter(|block| block.glyphs.len() >= WORD).map(|block| block.rect.grown(1, 1)));
+        let words =
+            Grid::new(blocks.iter().filter(|block| block.glyphs.len() >= WORD).map(|block| block.rect.grown(1, 1)));
         let blobs = segments.blobs.iter().map(|blob| blob.rect);
-        let parts: Vec<Rect> = blobs.filter(|&rect| rect.width.max(rect.height) as f32 <= SYMBOL.1 * em && !words.holds(rect)).collect();
+        let parts: Vec<Rect> =
+            blobs.filter(|&rect| rect.width.max(rect.height) as f32 <= SYMBOL.1 * em && !words.holds(rect)).collect();
         let gap = (PART_GAP * em).ceil() as i32;
         let symbols = Grid::new(parts.iter().copied()).clusters(|part| part.grown(gap, gap)).gather(parts);
         let is_symbol = |rect: &Rect| is_within(SYMBOL, rect.width) && is_within(SYMBOL, rect.height);
-        let boxes = scan.panels.iter().map(|panel| panel.rect).filter(|&rect| is_within(BOX, rect.height) && !words.holds(rect));
-        Self { symbols: symbols.into_iter().filter_map(Rect::around).filter(is_symbol).collect(), boxes: boxes.collect() }
+        let boxes = scan
+            .panels
+            .iter()
+            .map(|panel| panel.rect)
+            .filter(|&rect| is_within(BOX, rect.height) && !words.holds(rect));
+        Self {
+            symbols: symbols.into_iter().filter_map(Rect::around).filter(is_symbol).collect(),
+            boxes: boxes.collect(),
+        }
     }
 }

@@ -59,7 +59,8 @@ fn unmentioned_text(scene: &Scene, mentioned: &Grid) -> Vec<Rect> {
 fn unmentioned_ink(scene: &Scene, mentioned: &Grid) -> Vec<Rect> {
     let is_missed = |blob: &&Blob| {
         let rect = blob.rect;
-        let is_letter_sized = rect.height >= scene.ems(SMALLEST_LETTER.1) && blob.pixels as f32 > THIN * rect.area() as f32;
+        let is_letter_sized =
+            rect.height >= scene.ems(SMALLEST_LETTER.1) && blob.pixels as f32 > THIN * rect.area() as f32;
         // A tick or a dash is lower than a letter.
         let is_sign = || scene.chance(Trait::Text, rect) + scene.chance(Trait::Icon, rect) > POSSIBLE_SIGN;
         blob.contrast >= 2 * FAINTEST_INK

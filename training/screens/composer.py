@@ -15,6 +15,8 @@ from .own_widgets import draw_widgets
 from .words import Words
 
 STATUSES = {"check": GREEN, "circled-cross": RED, "circled-exclamation": RED, "warning": AMBER, "info": BLUE, "close": RED, "clock": AMBER}
+# What stands at the end of an input, where a select has its arrow.
+TRAILING = ["circled-cross", "eye", "eye-off", "calendar", "search", "close", "check"]
 USUAL_ICONS = icons.NAMES[: icons.NAMES.index("arrow-right") + 1]
 
 
@@ -88,7 +90,7 @@ class Composer:
         """An input, select or slider."""
         rng, own = self.rng, kind == "input" and self.chance(0.15)
         template = self.own[kind] if own else self.kit.get(kind, self.own[kind])
-        disabled = self.chance(0.12) and "disabled" in template
+        disabled = self.chance(0.2) and "disabled" in template
         value, placeholder = self.words.column()()[: int(width / self.look.size)].strip(), ""
         if "$placeholder" in template and self.chance(0.5 if kind == "input" else 0.25):
             value, placeholder = "", self.words.phrase()[: int(width / self.look.size)] if kind == "select" or self.chance(0.65) else ""
@@ -97,7 +99,12 @@ class Composer:
         markup = self.markup(kind, {"disabled"} if disabled else set(), own, **values)
         facts = truth(kind, label=label, disabled=disabled, value=value, placeholder=placeholder)
         tall = "g-tall" if kind == "input" and label and self.chance(0.12) else ""
-        return self.mounted(kind, markup, f'class="g-widget g-field {tall}" style="width:{width:.0f}px" {facts}', own)
+        field = self.mounted(kind, markup, f'class="g-widget g-field {tall}" style="width:{width:.0f}px" {facts}', own)
+        if kind != "input" or tall or not self.chance(0.3):
+            return field
+        name, color = rng.choice([("circled-cross", RED), ("circled-exclamation", RED)] + [(name, self.look.shade(0.5)) for name in TRAILING])
+        place = f"position:absolute;right:{rng.randint(7, 12)}px;z-index:3;display:flex"
+        return row(field, f'<span style="{place}">{self.icon(name, color, self.look.size)}</span>', style="position:relative;width:fit-content")
 
     def switch(self, kind: str, label: str = "", on: bool | None = None, disabled: bool | None = None) -> str:
         """A checkbox, radio or toggle, without its label."""

@@ -159,7 +159,7 @@ def compose(page: Composer) -> Layout:
     elif page.chance(0.18 if page.kit["name"] == "own" else 0):
         scene, width, height = "workbench", rng.randint(800, 1300), rng.randint(480, 780)
         content = workbench(page, width, height)
-    elif page.chance(0.5 if page.kit["name"] == "own" else 0.04):
+    elif page.chance(0.5 if page.kit["name"] == "own" else 0.02):
         scene, width, height = "figure", rng.randint(400, 1000), rng.randint(280, 700)
         return Layout(scene, width, height, pane(page, width, height, rng.choice(LONE_PANES)))
     else:

@@ -55,6 +55,7 @@ def toolbar(page: Composer, width: float) -> str:
         page.button,
         page.button,
         lambda: page.button() + page.button(),
+        lambda: page.field("select", rng.randint(90, 130)),
         lambda: page.field("input", rng.randint(120, 260)),
         lambda: page.field("select", rng.randint(90, 180)),
         lambda: icon_run(page, rng.randint(2, 6)),
@@ -115,6 +116,7 @@ def pagination(page: Composer) -> str:
     current, boxed, gap = rng.randrange(count), page.chance(0.5), rng.choice([0, 4, 8])
     lit = rng.choice([f"background:{look.accent};color:#fff", f"border:1px solid {look.accent};color:{look.accent}"])
     plain = rng.choice([f"border:1px solid {look.shade(0.18)}", f"background:{look.shade(0.08)}"]) if boxed else ""
+    plain += f";color:{look.accent}" * page.chance(0.4)
     shape = f"width:{side}px;height:{side}px;display:grid;place-items:center;border-radius:{look.radius * (gap > 0)}px"
     cells = [f'<span style="{shape};{plain}">{page.icon("chevron-left", size=13)}</span>']
     for index in range(count):

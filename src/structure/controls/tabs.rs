@@ -10,7 +10,7 @@ use crate::{
 /// The widest gap between the labels of one strip, in ems.
 const WIDEST_GAP: f32 = 12.0;
 /// The least probability of a strip's current tab. A row of words with none is a menu.
-const LIKELY_CURRENT: f32 = 0.3;
+const LIKELY_CURRENT: f32 = 0.2;
 
 /// The tabs that stand in a strip, with their states.
 pub(super) fn in_strips(scene: &Scene) -> Vec<Element> {

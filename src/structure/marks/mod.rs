@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     evidence::{Block, Code, Color, Mark, Part, Rect, RegionKind, Shape, ShapeKind, Span},
-    geometry::{Grid, median},
+    geometry::{Grid, median, rows},
     screen::Trait,
     segment::sample::{color_at, usual_color},
 };
@@ -21,6 +21,8 @@ use crate::{
 const DOUBTFUL: f32 = 0.55;
 /// A heading is this many times the size of the body text, and was read with this confidence.
 const HEADING: (f32, f32) = (1.32, 0.4);
+/// The items of one bar are at most this many ems apart.
+const PEER_GAP: f32 = 14.0;
 /// Greyed text has less than this share of its neighbours' contrast, and less chroma and luma than these.
 const GREYED: (f32, u8, u8) = (0.55, 30, 225);
 /// Text that differs from its background by less than this, in every channel, is not seen.
@@ -146,6 +148,21 @@ fn mark_gutter_dots(scene: &Scene, blocks: &mut [Block], text: &Grid, code: &[Co
     }
 }
 
+/// Marks what the screen model sees as selected. Of several side by side in one region, only the likeliest is.
+fn mark_selected(scene: &Scene, blocks: &mut [Block], tags: &Grid) {
+    let chance = |block: &Block| scene.chance(Trait::Selected, block.rect);
+    let seen = blocks.iter_mut().filter(|block| {
+        matches!(block.part_of, None | Some(Part::Control)) && chance(block) > 0.5 && !tags.holds(block.rect)
+    });
+    for mut row in rows(seen, |block| block.rect) {
+        for peers in row.chunk_by_mut(|a, b| a.region == b.region && b.rect.x - a.rect.right() < scene.ems(PEER_GAP)) {
+            if let Some(block) = peers.iter_mut().max_by(|a, b| chance(a).total_cmp(&chance(b))) {
+                block.marks.push(Mark::Selected);
+            }
+        }
+    }
+}
+
 /// Marks the light text of a transparent image that was laid on `backdrop`, since on a white page it does not show.
 /// An image that has only such text is made for a dark page.
 fn mark_unseen_on_white(blocks: &mut [Block], backdrop: Color) {
@@ -181,6 +198,7 @@ pub(crate) fn add(scene: &Scene, evidence: &mut crate::Evidence, backdrop: Optio
     let pages: Vec<(Rect, Color)> = code.iter().filter_map(page).collect();
     let tags = Grid::new(scene.tags());
     mark_gutter_dots(scene, blocks, &text, code);
+    mark_selected(scene, blocks, &tags);
     blocks.par_iter_mut().for_each(|block| {
         let (usual, size, rect) = (usual[&block.region], font_size(block), block.rect);
         block.spans = ink::measure(scene.pixels, block);
@@ -211,7 +229,7 @@ pub(crate) fn add(scene: &Scene, evidence: &mut crate::Evidence, backdrop: Optio
             }
             _ => false,
         };
-        let is_selected = (free || block.part_of == Some(Part::Control)) && scene.sees(Trait::Selected, rect);
+        let is_selected = block.marks.contains(&Mark::Selected);
         let page = pages.iter().find(|page| in_code && page.0.intersects(rect));
         let diff = page.and_then(|page| diff_mark(block, page.1));
         let is_hidden = block.color.difference(block.background) < INVISIBLE;
@@ -226,7 +244,6 @@ pub(crate) fn add(scene: &Scene, evidence: &mut crate::Evidence, backdrop: Optio
             && is_on_a_fill(scene, block, usual.background);
         let tests = [
             (free && worded && is_large, Mark::Heading),
-            (is_selected, Mark::Selected),
             (is_lit, Mark::Highlighted),
             (free && worded && is_faded && !is_hidden && !usual.is_picture, Mark::Greyed),
             (is_hidden, Mark::Hidden),

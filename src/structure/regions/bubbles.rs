@@ -25,7 +25,8 @@ pub(crate) fn find(scene: &Scene, text: &Text) -> Vec<Rect> {
             panel.rect.width - ink.width > scene.ems(ROOM.0) || panel.rect.height - ink.height > scene.ems(ROOM.1)
         };
         panel.floats()
-            && !scene.sees(Trait::Table, panel.rect) && !scene.sees(Trait::Diagram, panel.rect)
+            && !scene.sees(Trait::Table, panel.rect)
+            && !scene.sees(Trait::Diagram, panel.rect)
             && inside.is_some_and(|ink| panel.rect.contains(ink.grown(3, 3)) && !roomy(ink))
     };
     let mut candidates: Vec<&Panel> = scene.scan.panels.iter().filter(hugs_text).collect();

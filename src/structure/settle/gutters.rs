@@ -25,10 +25,12 @@ pub(super) fn part_columns(scene: &Scene, blocks: Vec<Block>) -> Vec<Block> {
         if is_long { pieces(scene, block, id, NARROWEST * font_size(block)) } else { Vec::new() }
     };
     let cuts: Vec<Vec<Piece>> = blocks.iter().enumerate().map(cut).collect();
-    let starts = blocks.iter().map(|block| block.rect).chain(cuts.iter().flat_map(|cut| cut.iter().skip(1)).map(|it| it.rect));
+    let starts =
+        blocks.iter().map(|block| block.rect).chain(cuts.iter().flat_map(|cut| cut.iter().skip(1)).map(|it| it.rect));
     let starts = Grid::new(starts.map(|rect| Rect { width: 1, ..rect }));
     let is_at_a_margin = |piece: &&Piece| {
-        starts.touching(Rect { width: 1, ..piece.rect }.grown(scene.ems(IN_LINE), scene.ems(REACH))).count() >= FEWEST_LINES
+        starts.touching(Rect { width: 1, ..piece.rect }.grown(scene.ems(IN_LINE), scene.ems(REACH))).count()
+            >= FEWEST_LINES
     };
     let mut parted = Vec::new();
     for (block, cut) in blocks.iter().zip(&cuts) {

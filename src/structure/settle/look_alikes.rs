@@ -55,7 +55,9 @@ fn is_running_text(block: &Block, range: &Range<usize>) -> bool {
     let neighbours = [range.start.checked_sub(1), Some(range.end)].map(|at| at.and_then(|at| block.glyphs.get(at)));
     let attached = neighbours.iter().flatten().filter(|glyph| glyph.character != ' ').count();
     let is_code = block.monospaced && letters(&block.glyphs) > letters(own) + WORD;
-    is_legible && (letters(own) >= WORD || attached == 2) || are_sure(own) && (is_code || attached > 0 && letters(own) > 0)
+    let is_punctuation = letters(&block.glyphs) >= WORD && own.iter().all(|glyph| "-_.".contains(glyph.character));
+    is_legible && (letters(own) >= WORD || attached == 2 || is_punctuation)
+        || are_sure(own) && (is_code || attached > 0)
 }
 
 fn is_switch(kind: Option<ControlKind>) -> bool {
@@ -68,14 +70,17 @@ pub(super) fn sort_out(scene: &mut Scene, text: &Text) -> Vec<Vec<bool>> {
     icons.retain(|icon| {
         let is_text = |(id, range): (usize, Range<usize>)| {
             let own = &text[id].glyphs[range.clone()];
-            let is_unsure_icon = icon.name.is_none() || cells.chance(Trait::Text, icon.rect) > cells.chance(Trait::Icon, icon.rect) / 2.0;
-            is_running_text(&text[id], &range) || is_unsure_icon && are_sure(own) && letters(own) > 0
+            let is_number = own.iter().all(|glyph| glyph.character.is_ascii_digit() && glyph.confidence >= LEGIBLE);
+            let is_unsure_icon = icon.name.is_none()
+                || cells.chance(Trait::Text, icon.rect) > cells.chance(Trait::Icon, icon.rect) / 2.0;
+            is_running_text(&text[id], &range) || is_unsure_icon && (are_sure(own) && letters(own) > 0 || is_number)
         };
         !read_in(text, icon.rect).any(is_text)
     });
     elements.retain(|element| {
         // A toggle may have a word written on it.
-        let is_inscription = |id: usize| element.kind == Some(ControlKind::Toggle) && element.rect.contains(text[id].rect);
+        let is_inscription =
+            |id: usize| element.kind == Some(ControlKind::Toggle) && element.rect.contains(text[id].rect);
         let is_text = |(id, range): (usize, Range<usize>)| is_running_text(&text[id], &range) && !is_inscription(id);
         !is_switch(element.kind) || !read_in(text, element.rect).any(is_text)
     });
@@ -94,7 +99,12 @@ pub(super) fn sort_out(scene: &mut Scene, text: &Text) -> Vec<Vec<bool>> {
         }
         let mut start = 0;
         for word in block.glyphs.split(|glyph| glyph.character == ' ') {
-            let is_sign = if are_sure(word) { letters(word) == 0 && !block.monospaced } else { letters(word) < WORD };
+            let is_sign = if are_sure(word) {
+                letters(word) == 0 && block.glyphs.len() == word.len()
+            } else {
+                letters(word) < WORD
+            };
+            let is_sign = is_sign && !word.iter().any(|glyph| glyph.character.is_ascii_digit());
             let rect = Rect::around(word.iter().map(|glyph| glyph.rect)).filter(|_| is_sign && word.len() <= WORD);
             if rect.is_some_and(|rect| scene.chance(Trait::Text, rect) < NO_TEXT && !scene.sees(Trait::Code, rect)) {
                 dropped[start..start + word.len()].fill(true);
