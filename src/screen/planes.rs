@@ -84,7 +84,7 @@ impl Planes {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::segment::tests::painted;
+    use crate::testing::painted;
 
     #[test]
     fn a_faint_hairline_survives_as_an_edge() {

@@ -31,7 +31,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::segment::tests::painted;
+    use crate::testing::painted;
 
     proptest! {
         #![proptest_config(crate::testing::seeded())]

@@ -37,7 +37,8 @@ impl Page {
         let mut evidence = evidence(self.size.0, self.size.1, self.blocks.clone());
         let state = Some(if self.is_ticked { State::On } else { State::Off });
         let (kind, label, color) = (ControlKind::Checkbox, Some("Sync".into()), Color(BLUE));
-        evidence.controls = vec![Control { rect: tick, kind, label, state, value: None, color }];
+        evidence.controls =
+            vec![Control { rect: tick, kind, label, state, value: None, color, disabled: false, placeholder: None }];
         (painted(self.size.0, self.size.1, &boxes), evidence)
     }
 }

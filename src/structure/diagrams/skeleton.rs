@@ -171,7 +171,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::{evidence::Rect, segment::tests::seeded};
+    use crate::{evidence::Rect, testing::seeded};
 
     proptest! {
         #![proptest_config(seeded())]
