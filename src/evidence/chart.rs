@@ -84,8 +84,6 @@ pub enum ChartKind {
     Histogram,
     /// A grid of coloured cells.
     HeatMap,
-    /// Level bars that each have their own `start`, as in a Gantt chart or a trace.
-    Timeline,
     /// A chart that was seen and not understood. It has no series, and its text is kept as plain text.
     Unknown,
 }
@@ -128,9 +126,6 @@ pub struct Point {
     /// The value as it is printed, where that is more than the plain number: "$1.2M".
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub printed: Option<String>,
-    /// Where a bar of a timeline starts; `value` is its length.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub start: Option<f64>,
     /// True when the value was measured from the drawing, not printed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub estimated: bool,

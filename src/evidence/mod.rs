@@ -61,10 +61,10 @@ pub struct Evidence {
     /// Charts.
     pub charts: Vec<Chart>,
     /// Flowcharts, architecture sketches and sequence diagrams.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub diagrams: Vec<Diagram>,
     /// QR codes.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub barcodes: Vec<Barcode>,
     /// Photographs and drawings.
     pub pictures: Vec<PictureArea>,

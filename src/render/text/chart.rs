@@ -92,8 +92,7 @@ fn amount(point: &Point) -> String {
         (_, _, Some(rank)) => format!("#{rank}"),
         _ => "?".into(),
     };
-    let start = point.start.map(|start| format!("from ~{start}"));
-    noted(amount, &Vec::from_iter(start.into_iter().chain(point.color.map(colors::name))))
+    noted(amount, &Vec::from_iter(point.color.map(colors::name)))
 }
 
 fn listed(chart: &Chart, series: &Series) -> String {

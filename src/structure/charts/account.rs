@@ -27,5 +27,6 @@ pub(super) fn for_text(page: &Page, chart: Chart, taken: &[usize]) -> FoundChart
             said.push(label.run.clone());
         }
     }
+    ticks.extend(page.tick_marks.iter().filter(|mark| mark.rect.intersects(chart.rect)).map(|mark| mark.run.clone()));
     FoundChart { chart, said, ticks }
 }

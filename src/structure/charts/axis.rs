@@ -2,7 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::{number::rounded, page::Page};
+use super::{
+    number::{self, rounded},
+    page::Page,
+};
 use crate::{
     evidence::{Color, Orientation, Rect},
     geometry::{Sets, median},
@@ -11,6 +14,8 @@ use crate::{
 
 /// Neighbouring ticks are at most this many ems apart.
 const WIDEST_STEP: f32 = 30.0;
+/// A mark can be placed to within about this many pixels.
+const RESOLUTION: f32 = 2.0;
 
 /// Turns a place along an axis, in pixels, into a value.
 #[derive(Clone, Copy, Debug)]
@@ -44,7 +49,14 @@ impl Scale {
 
     /// The value between two places, or at `to` alone, with no more digits than a pixel can tell.
     pub fn estimate(self, from: Option<f32>, to: f32) -> f64 {
-        rounded(self.value(to) - from.map_or(0.0, |from| self.value(from)), self.value(to + 1.0) - self.value(to))
+        let resolution = self.value(to + RESOLUTION) - self.value(to);
+        let value = self.value(to) - from.map_or(0.0, |from| self.value(from));
+        // A mark that can be seen is not nothing.
+        rounded(value, if value.abs() < resolution.abs() { resolution / 4.0 } else { resolution })
+    }
+
+    pub fn is_logarithmic(self) -> bool {
+        self.logarithmic
     }
 
     pub fn shifted(self, pixels: f32) -> Self {
@@ -76,7 +88,7 @@ pub(super) struct Axis {
 }
 
 /// Turns a box so that values run down it and categories across; the same call turns it back.
-pub(super) fn upright(rect: Rect, orientation: Orientation) -> Rect {
+pub(super) fn values_down(rect: Rect, orientation: Orientation) -> Rect {
     if orientation == Orientation::Vertical { rect } else { rect.transposed() }
 }
 
@@ -95,11 +107,12 @@ pub(super) fn usual_unit(page: &Page, labels: &[usize]) -> Option<String> {
 fn chains(page: &Page, orientation: Orientation) -> Vec<Vec<usize>> {
     let mut sets = Sets::new(page.labels.len());
     for (index, label) in page.labels.iter().enumerate().filter(|(_, label)| label.number.is_some()) {
-        let own = upright(label.rect, orientation);
+        let own = values_down(label.rect, orientation);
         let ahead = |ems: f32| Rect { y: own.bottom(), height: (ems * label.em) as i32, ..own };
         let next = |ems: f32| {
-            let numbers = page.free_in(upright(ahead(ems), orientation)).filter(|(_, other)| other.number.is_some());
-            let numbers = numbers.map(|(index, other)| (index, upright(other.rect, orientation)));
+            let numbers =
+                page.free_in(values_down(ahead(ems), orientation)).filter(|(_, other)| other.number.is_some());
+            let numbers = numbers.map(|(index, other)| (index, values_down(other.rect, orientation)));
             numbers.filter(|&(_, rect)| rect.y >= own.bottom() && aligned(own, rect, label.em)).min_by_key(|n| n.1.y)
         };
         if let Some((next, _)) = next(4.0).or_else(|| next(WIDEST_STEP)) {
@@ -107,8 +120,8 @@ fn chains(page: &Page, orientation: Orientation) -> Vec<Vec<usize>> {
         }
     }
     let mut chains = sets.gather(0..page.labels.len());
-    chains.retain(|chain| chain.len() >= 3);
-    chains.iter_mut().for_each(|chain| chain.sort_by_key(|&index| upright(page.labels[index].rect, orientation).y));
+    chains.retain(|chain| chain.len() >= 3 || chain.len() == 2 && page.labels[chain[0]].is_power);
+    chains.iter_mut().for_each(|chain| chain.sort_by_key(|&index| values_down(page.labels[index].rect, orientation).y));
     chains
 }
 
@@ -117,7 +130,7 @@ fn agreeing(ticks: &[(f32, f64)], [a, b]: [usize; 2], scale: Scale, tolerance: f
     let step = (ticks[a].1 - ticks[b].1).abs();
     let agrees = |at: usize| {
         let (place, value) = ticks[at];
-        let steps = if scale.logarithmic { value.log10() } else { 2.0 * value / step };
+        let steps = if scale.logarithmic { value / 10f64.powf(value.log10().floor()) } else { 2.0 * value / step };
         (steps - steps.round()).abs() < 0.01 && (scale.place(value) - place).abs() <= tolerance
     };
     let walk = |onward: &mut dyn Iterator<Item = usize>| {
@@ -136,8 +149,11 @@ fn agreeing(ticks: &[(f32, f64)], [a, b]: [usize; 2], scale: Scale, tolerance: f
 
 fn axes_along(page: &Page, chain: &[usize], orientation: Orientation) -> Vec<Axis> {
     let labels = || chain.iter().map(|&index| &page.labels[index]);
-    let value = |label: &super::page::Label| label.number.as_ref().map_or(0.0, |number| number.value);
-    let ticks: Vec<(f32, f64)> = labels().map(|l| (middle(upright(l.rect, orientation)), value(l))).collect();
+    let (values, unit) = number::in_one_unit(&labels().filter_map(|label| label.number.as_ref()).collect::<Vec<_>>());
+    let ticks: Vec<(f32, f64)> =
+        labels().map(|label| middle(values_down(label.rect, orientation))).zip(values).collect();
+    // Powers of ten can be nothing but an axis, so two are enough.
+    let is_of_powers = labels().all(|label| label.is_power);
     let em = median(labels().map(|label| label.em)).unwrap_or(page.scene.em);
     let tolerance = 1.0 + em * if orientation == Orientation::Vertical { 0.2 } else { 0.4 };
     let mut fits: Vec<(Vec<usize>, bool)> = Vec::new();
@@ -146,10 +162,10 @@ fn axes_along(page: &Page, chain: &[usize], orientation: Orientation) -> Vec<Axi
         if fits.iter().rev().take(4).any(is_known) {
             continue;
         }
-        for logarithmic in [false, true] {
+        for logarithmic in [false, true].into_iter().filter(|&logarithmic| logarithmic || !is_of_powers) {
             let scale = Scale::fit(&[ticks[a], ticks[b]], logarithmic).filter(|scale| scale.grows(orientation));
             let fit = scale.map(|scale| agreeing(&ticks, [a, b], scale, tolerance));
-            fits.extend(fit.filter(|fit| fit.len() >= 3).map(|fit| (fit, logarithmic)));
+            fits.extend(fit.filter(|fit| fit.len() >= if is_of_powers { 2 } else { 3 }).map(|fit| (fit, logarithmic)));
         }
     }
     fits.sort_by_key(|(fit, _)| Reverse(fit.len()));
@@ -162,6 +178,9 @@ fn axes_along(page: &Page, chain: &[usize], orientation: Orientation) -> Vec<Axi
         used[first..=last].fill(true);
         let pairs: Vec<(f32, f64)> = fit.iter().map(|&at| ticks[at]).collect();
         let scale = Scale::fit(&pairs, logarithmic)?;
+        // Numbers that stand side by side are no ticks of an upright axis.
+        let step = Some(pairs.windows(2).map(|pair| pair[1].0 - pair[0].0).fold(f32::MAX, f32::min))
+            .filter(|&step| step >= 0.5 * em)?;
         let [low, high] = if orientation == Orientation::Vertical { [last, first] } else { [first, last] };
         Some(Axis {
             orientation,
@@ -170,9 +189,9 @@ fn axes_along(page: &Page, chain: &[usize], orientation: Orientation) -> Vec<Axi
             rect: page.rect(&chain[first..=last]),
             low: scale.place(ticks[low].1),
             high: scale.place(ticks[high].1),
-            step: pairs.windows(2).map(|pair| pair[1].0 - pair[0].0).fold(f32::MAX, f32::min),
+            step,
             em,
-            unit: usual_unit(page, &chain[first..=last]),
+            unit: if last - first + 1 == chain.len() { unit.clone() } else { usual_unit(page, &chain[first..=last]) },
             background: page.labels[chain[fit[fit.len() / 2]]].background,
         })
     };
@@ -181,10 +200,10 @@ fn axes_along(page: &Page, chain: &[usize], orientation: Orientation) -> Vec<Axi
 
 /// Applies a factor such as "1e6" that is printed once, at the axis's end.
 fn with_factor(page: &Page, mut axis: Axis) -> Axis {
-    let end = Rect { y: axis.high as i32, height: 1, ..upright(axis.rect, axis.orientation) };
+    let end = Rect { y: axis.high as i32, height: 1, ..values_down(axis.rect, axis.orientation) };
     let near = end.grown((3.0 * axis.em) as i32, (axis.step + 2.0 * axis.em) as i32);
     let exponent = |text: &str| text.strip_prefix(['1', 'l'])?.strip_prefix('e')?.replace('−', "-").parse::<i8>().ok();
-    let printed = page.free_in(upright(near, axis.orientation)).find_map(|(at, l)| Some((at, exponent(&l.text)?)));
+    let printed = page.free_in(values_down(near, axis.orientation)).find_map(|(at, l)| Some((at, exponent(&l.text)?)));
     if let Some((index, exponent)) = printed.filter(|(index, _)| !axis.ticks.contains(index) && !axis.scale.logarithmic)
     {
         let factor = 10f64.powi(exponent.into());

@@ -3,15 +3,20 @@
 use std::ops::Range;
 
 use super::{
-    axis::upright,
+    axis::values_down,
     page::Page,
-    paint::{Paper, Run, SAME_FILL, runs},
+    paint::{Paper, SAME_FILL, Stretch, runs},
 };
 use crate::{
     evidence::{Color, Orientation, Rect},
     geometry::median,
     segment::sample::median_color,
 };
+
+/// Text or a grid line may hide this many ems of a bar.
+const LONGEST_COVER: f32 = 1.2;
+/// Bars that touch and differ only in height are at least this many ems thick.
+const THINNEST_STEP: f32 = 0.6;
 
 /// One fill of a bar, between two places along the value axis.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +50,7 @@ impl Bar {
         (self.across.start + self.across.end) as f32 / 2.0
     }
 
-    /// The upright box between two places.
+    /// The turned box between two places.
     pub fn between(&self, a: f32, b: f32) -> Rect {
         Rect::from_edges(self.across.start, a.min(b).round() as i32, self.across.end, a.max(b).round() as i32)
     }
@@ -55,7 +60,7 @@ impl Bar {
     }
 }
 
-/// Where bars are looked for. Boxes are upright.
+/// Where bars are looked for. Boxes are turned so that values run down them.
 #[derive(Clone, Copy)]
 pub(super) struct Baseline {
     pub orientation: Orientation,
@@ -79,7 +84,7 @@ impl Side<'_> {
     }
 
     fn color(&self, across: i32, out: i32) -> Color {
-        let point = upright(Rect::new(across, self.origin() + self.direction * out, 1, 1), self.line.orientation);
+        let point = values_down(Rect::new(across, self.origin() + self.direction * out, 1, 1), self.line.orientation);
         self.page.color((point.x, point.y))
     }
 
@@ -108,7 +113,7 @@ impl Side<'_> {
             streak = if self.color(across, out).difference(color) <= 2 * SAME_FILL { streak + 1 } else { 0 };
             if streak >= 3 {
                 end = out + 1;
-            } else if (out - end) as f32 > 1.2 * self.line.em {
+            } else if (out - end) as f32 > LONGEST_COVER * self.line.em {
                 break;
             }
         }
@@ -116,14 +121,14 @@ impl Side<'_> {
     }
 
     /// Parts a run of one colour into level-topped bars; none when its top slopes, as an area's does.
-    fn plateaus(&self, run: &Run, start: i32) -> Vec<Range<i32>> {
+    fn plateaus(&self, run: &Stretch, start: i32) -> Vec<Range<i32>> {
         let ends: Vec<i32> = run.span.clone().map(|across| self.reach(across, start, run.color)).collect();
         let mut at = run.span.start;
         let mut level: Vec<Range<i32>> = Vec::new();
         for steady in ends.chunk_by(|a, b| (a - b).abs() <= 1) {
             let span = at..at + steady.len() as i32;
             at = span.end;
-            if span.len() as f32 >= 0.6 * self.line.em && (steady[0] - steady[steady.len() - 1]).abs() <= 2 {
+            if span.len() as f32 >= THINNEST_STEP * self.line.em && (steady[0] - steady[steady.len() - 1]).abs() <= 2 {
                 level.push(span);
             }
         }
@@ -167,13 +172,13 @@ impl Side<'_> {
                 break;
             }
         }
-        let mut fills: Vec<Run> = Vec::new();
+        let mut fills: Vec<Stretch> = Vec::new();
         for run in runs(&colors, 3).into_iter().filter(|run| !paper.shows(run.color)) {
             let same = fills.iter().rposition(|fill| fill.color.difference(run.color) <= SAME_FILL);
             let end = fills.last().map_or(0, |fill| fill.span.end);
             let is_broken =
                 colors[end as usize..run.span.start as usize].iter().filter(|&&c| paper.shows(c)).count() > 2;
-            match same.filter(|&at| (run.span.start - fills[at].span.end) as f32 <= 1.2 * self.line.em) {
+            match same.filter(|&at| (run.span.start - fills[at].span.end) as f32 <= LONGEST_COVER * self.line.em) {
                 Some(at) if !is_broken || run.span.len() as f32 >= self.line.em => {
                     fills.truncate(at + 1);
                     fills[at].span.end = run.span.end;
@@ -184,13 +189,13 @@ impl Side<'_> {
         }
         if fills.is_empty() {
             let stub = colors.iter().take_while(|&&color| !paper.shows(color)).count() as i32;
-            fills.extend((1..=4).contains(&stub).then_some(Run { span: 0..stub, color }));
+            fills.extend((1..=4).contains(&stub).then_some(Stretch { span: 0..stub, color }));
         }
         // An edge lies in the middle of the blur or outline that follows a fill.
         let rim = |end: i32| colors[end as usize..].iter().take(3).take_while(|&&color| !paper.shows(color)).count();
         let place = |out: f32| self.origin() as f32 + 0.5 + self.direction as f32 * (start as f32 + out - 0.5);
         let mut from = self.line.place;
-        let segment = |(at, fill): (usize, &Run)| {
+        let segment = |(at, fill): (usize, &Stretch)| {
             let past = fills.get(at + 1).map_or(rim(fill.span.end) as i32, |next| next.span.start - fill.span.end);
             let to = place(fill.span.end as f32 + past as f32 / 2.0);
             Segment { from: std::mem::replace(&mut from, to), to, color: fill.color }
@@ -216,7 +221,7 @@ impl Side<'_> {
         for run in runs(&fills, 2.max((0.2 * self.line.em) as usize)) {
             if !self.line.paper.shows(run.color) {
                 let start = start.max(feet[run.span.start.midpoint(run.span.end) as usize].start);
-                let run = Run { span: run.span.start + area.x..run.span.end + area.x, ..run };
+                let run = Stretch { span: run.span.start + area.x..run.span.end + area.x, ..run };
                 bars.extend(self.plateaus(&run, start).into_iter().filter_map(|span| self.bar(span, start, run.color)));
             }
         }

@@ -8,7 +8,7 @@ use super::{
 use crate::{evidence::Rect, geometry::median, structure::tables::aligned};
 
 /// Names begin within this many ems of their axis.
-const REACH: f32 = 2.6;
+pub(super) const REACH: f32 = 2.6;
 
 #[derive(Clone, Debug)]
 pub(super) struct Category {
@@ -16,6 +16,11 @@ pub(super) struct Category {
     /// Along the axis, in pixels.
     pub place: f32,
     pub labels: Vec<usize>,
+}
+
+/// The indices of all their labels.
+pub(super) fn labels(categories: &[Category]) -> Vec<usize> {
+    categories.iter().flat_map(|category| category.labels.clone()).collect()
 }
 
 /// The x that a label under an axis points at. Slanted text points with its upper end.
@@ -71,13 +76,17 @@ pub(super) fn below(page: &Page, marks: Rect, floor: f32, em: f32, slack: f32) -
             let gap = (label.rect.y - first.rect.y) as f32;
             (label.rect.center().0 - marks.center().0).abs() as f32 <= em && gap > 1.35 * em
         };
+        let is_count = first.number.is_some() && row.iter().all(|(_, label)| label.number.is_some());
         let wraps = |label: &Label| {
-            aligned(first.rect, label.rect, em) && label.rect.width as f32 <= 1.1 * pitch && !is_title(label)
+            aligned(first.rect, label.rect, em)
+                && label.rect.width as f32 <= 1.1 * pitch
+                && !is_title(label)
+                && !is_count
         };
         let labels = page.paragraph(index, wraps);
         Category { text: page.text(&labels), place, labels }
     };
-    row.into_iter().zip(places).map(category).collect()
+    row.iter().copied().zip(places).map(category).collect()
 }
 
 /// The labels left of `floor` beside level bars or, with none there, just above each bar; from the top.

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use super::{
     page::Page,
-    paint::{SAME_FILL, runs},
+    paint::{FLAT, SAME_FILL, runs},
 };
 use crate::{
     evidence::{Color, Rect},
@@ -17,6 +17,10 @@ use crate::{
 
 /// In ems.
 const SMALLEST_RADIUS: f32 = 2.5;
+/// Colours within this of the paper, in any channel, are paper.
+const NEAR_PAPER: u8 = 12;
+/// Neighbouring stretches within this, in any channel, are one slice.
+const SAME_SLICE: u8 = 8;
 /// Steps of the walk round a disc.
 const STEPS: usize = 1080;
 
@@ -121,7 +125,7 @@ fn refined(page: &Page, rough: Circle) -> Option<(Circle, Color)> {
     let turns = (0..RAYS).map(|ray| (ray as f32 + 0.3) / RAYS as f32);
     let margin = 4.0 + 0.08 * rough.radius;
     let paper = median_color(turns.clone().map(|turn| color(page, rough.point(turn, rough.radius + margin))));
-    let is_ink = |turn: f32, out: f32| color(page, rough.point(turn, out)).difference(paper) > 12;
+    let is_ink = |turn: f32, out: f32| color(page, rough.point(turn, out)).difference(paper) > NEAR_PAPER;
     let rim = |turn: f32| {
         let mut outs = (0..2 * margin as i32).map(|step| rough.radius - margin + step as f32);
         let edge = outs.find(|&out| is_ink(turn, out - 1.0) && (0..3).all(|past| !is_ink(turn, out + past as f32)))?;
@@ -134,7 +138,7 @@ fn refined(page: &Page, rough: Circle) -> Option<(Circle, Color)> {
 }
 
 fn sliced(page: &Page, circle: Circle, paper: Color) -> Option<Disc> {
-    let is_paper = |color: Color| color.difference(paper) <= 12;
+    let is_paper = |color: Color| color.difference(paper) <= NEAR_PAPER;
     let hole_at = |turn: f32| {
         let blank = |out: &i32| (0..4).all(|back| is_paper(color(page, circle.point(turn, (out - back) as f32))));
         (4..circle.radius as i32 - 3).rfind(blank).unwrap_or(0)
@@ -163,11 +167,11 @@ fn sliced(page: &Page, circle: Circle, paper: Color) -> Option<Disc> {
     let mut fills = runs(&colors, shortest);
     fills.retain(|run| !is_paper(run.color));
     fills.dedup_by(|next, run| {
-        let joins = next.color.difference(run.color) <= 8;
+        let joins = next.color.difference(run.color) <= SAME_SLICE;
         run.span.end = if joins { next.span.end } else { run.span.end };
         joins
     });
-    if fills.len() > 2 && fills[0].color.difference(fills[fills.len() - 1].color) <= 8 {
+    if fills.len() > 2 && fills[0].color.difference(fills[fills.len() - 1].color) <= SAME_SLICE {
         let first = fills.remove(0);
         fills.last_mut()?.span.end = first.span.end + STEPS as i32;
     }
@@ -195,7 +199,7 @@ pub(super) fn find(page: &Page) -> Vec<Disc> {
         (rect.width.max(rect.height) as f32) >= 0.8 * smallest
             && 4 * rect.width.min(rect.height) >= rect.width.max(rect.height)
             && (rect.area() / 8..rect.area() * 7 / 8).contains(&surface.area)
-            && corners.filter(|&corner| page.color(corner).difference(surface.color) <= 6).count() <= 2
+            && corners.filter(|&corner| page.color(corner).difference(surface.color) <= FLAT).count() <= 2
     };
     let mut seeds: Vec<&Surface> = page.scene.segments.surfaces.iter().filter(could_be_slice).collect();
     seeds.sort_by_key(|surface| -surface.area);

@@ -13,6 +13,10 @@ use crate::{
 const REACH: f32 = 18.0;
 /// In ems.
 const LONGEST_KEY: f32 = 4.0;
+/// A key ends within this many ems of its name.
+const KEY_GAP: f32 = 1.8;
+/// A stroke in a key differs from the paper by more than this, in any channel.
+const FAINTEST_KEY: u8 = 30;
 /// In degrees.
 const SAME_TINT: f32 = 14.0;
 
@@ -25,9 +29,13 @@ fn key(page: &Page, label: &Label) -> Option<(Rect, Color)> {
     let ink = |x: i32| {
         let column = |reach: i32| (y - reach..=y + reach).map(move |y| page.color((x, y)));
         let is_solid = column(2).all(|color| strength(&color) > SAME_FILL);
-        if is_solid { Some(page.color((x, y))) } else { column(half).max_by_key(strength).filter(|c| strength(c) > 30) }
+        if is_solid {
+            Some(page.color((x, y)))
+        } else {
+            column(half).max_by_key(strength).filter(|c| strength(c) > FAINTEST_KEY)
+        }
     };
-    let end = (label.rect.x - (1.8 * em) as i32..label.rect.x - 1).rfind(|&x| ink(x).is_some())? + 1;
+    let end = (label.rect.x - (KEY_GAP * em) as i32..label.rect.x - 1).rfind(|&x| ink(x).is_some())? + 1;
     let (mut start, mut colors) = (end, Vec::new());
     for x in (end - (LONGEST_KEY * em) as i32 - half - 2..end).rev() {
         if start - x > half + 1 {
@@ -55,7 +63,7 @@ pub(super) fn labels(
     on_a_mark: impl Fn(Rect) -> bool,
 ) -> Vec<Option<usize>> {
     // One colour needs no legend, and a link or icon further off may share it.
-    let reach = (em * if palette.len() > 1 { REACH } else { REACH / 3.0 }) as i32;
+    let reach = (em * if palette.len() > 1 { REACH } else { REACH / 2.0 }) as i32;
     let area = plot.grown(reach, reach).intersection(page.card_around(plot.grown(1, 1)));
     let mut matches: Vec<(f32, usize, usize)> = Vec::new();
     for (index, label) in page.free_in(area).filter(|(_, label)| label.rotation == 0 && label.em < 2.0 * em) {

@@ -1,22 +1,31 @@
 //! Lines, with the labels and numbers around them, as series.
 
 use super::{
-    axis::{Scale, middle},
+    axis::{Axis, Scale, middle},
     categories::{self, Category},
     legend,
     page::{Page, distance},
-    paint::{Paper, Tint},
+    paint::{Paper, Tint, is_grey},
     plot::Plot,
+    ruler::Ruler,
+    second_axis,
     traces::{self, Trace},
     values::{self, Mark, Reader},
+    vertices::{self, Station},
 };
 use crate::{
-    evidence::{Chart, ChartKind, Color, Orientation, Rect},
+    evidence::{Chart, ChartKind, Color, Orientation, Rect, Series},
     segment::sample::background_of,
 };
 
-/// Where a line has no named places, it is read at this many even ones.
-const UNNAMED_POINTS: usize = 9;
+/// A series with more points than this has its extremes pointed out.
+const MOST_AT_A_GLANCE: usize = 8;
+/// No frame or title has a greater chroma.
+const VIVID: u8 = 60;
+/// A label is in a line's colour when their tints are within this many degrees.
+const SAME_TINT: f32 = 12.0;
+/// A spike stands out from both its neighbours by this share of the plot's height.
+const SPIKE: f32 = 0.15;
 
 fn extent(traces: &[Trace]) -> Option<Rect> {
     Rect::around(traces.iter().flat_map(|trace| &trace.points).map(|&(x, y)| Rect::new(x as i32, y as i32, 1, 1)))
@@ -28,7 +37,7 @@ fn end_label(page: &Page, trace: &Trace, em: f32) -> Option<usize> {
     let end = Rect::new(x as i32, y as i32, 1, 1);
     let near = page.free_in(end.grown((2.5 * em) as i32, (2.0 * em) as i32)).filter(|(_, label)| {
         let angle = Tint::of(label.color, label.background).angle_to(Tint::of(trace.color, label.background));
-        label.number.is_none() && label.rect.center().0 > end.x && angle < 12.0
+        label.number.is_none() && label.rect.center().0 > end.x && angle < SAME_TINT
     });
     near.min_by_key(|(_, label)| distance(label.rect, end) as i32).map(|(index, _)| index)
 }
@@ -73,9 +82,28 @@ fn unlisted_extremes(trace: &Trace, marks: &[&Mark], categories: &[Category], sc
     (!found.is_empty()).then(|| found.join(", "))
 }
 
-fn read(page: &mut Page, traces: &[Trace], plot: Option<&Plot>, em: f32) -> Option<Chart> {
-    let drawn = extent(traces)?;
-    let area = plot.map_or(drawn, |plot| drawn.union(plot.axis.rect));
+/// Says where a long series is highest and lowest, and where else it spikes.
+fn landmarks(marks: &[&Mark], places: &[f32], height: f32, em: f32) -> Option<String> {
+    let extreme = |sign: f32| (0..marks.len()).min_by(|&a, &b| (sign * marks[a].to).total_cmp(&(sign * marks[b].to)));
+    let (highest, lowest) = (extreme(1.0)?, extreme(-1.0)?);
+    let spike = |at: usize| {
+        let rises = [at - 1, at + 1].map(|other| marks[other].to - marks[at].to);
+        let is_narrow = places[at + 1] - places[at - 1] < 3.0 * em;
+        let word = if rises[0] > 0.0 { "spikes" } else { "dips" };
+        (is_narrow && rises[0] * rises[1] > 0.0 && rises[0].abs().min(rises[1].abs()) > SPIKE * height)
+            .then_some((word, at))
+    };
+    let spikes: Vec<_> = (1..marks.len() - 1).filter_map(spike).collect();
+    // Many spikes are noise.
+    let spikes = spikes.iter().copied().filter(|_| spikes.len() <= 3);
+    let words = [("highest", highest), ("lowest", lowest)].into_iter().chain(spikes);
+    let words: Vec<String> =
+        words.map(|(word, at)| Some(format!("{word} at {}", marks[at].label.as_ref()?))).collect::<Option<_>>()?;
+    (marks.len() > MOST_AT_A_GLANCE && marks[lowest].to - marks[highest].to > em).then(|| words.join(", "))
+}
+
+/// The name of each line, from the legend or from the label at its end.
+pub(super) fn names(page: &mut Page, traces: &[Trace], area: Rect, em: f32) -> Vec<Option<String>> {
     let palette: Vec<Color> = traces.iter().map(|trace| trace.color).collect();
     let on_a_line = |rect: Rect| {
         let passes =
@@ -85,26 +113,57 @@ fn read(page: &mut Page, traces: &[Trace], plot: Option<&Plot>, em: f32) -> Opti
     let keyed = legend::labels(page, area, em, &palette, true, on_a_line);
     let named: Vec<_> =
         keyed.iter().zip(traces).map(|(key, trace)| key.or_else(|| end_label(page, trace, em))).collect();
-    let names = legend::take(page, &named);
+    legend::take(page, &named)
+}
+
+pub(super) fn at_categories(categories: &[Category]) -> Vec<Station> {
+    categories
+        .iter()
+        .map(|category| Station { label: Some(category.text.clone()), x: category.place, y: None })
+        .collect()
+}
+
+/// The marks of line number `series` at those stations that it passes, each with its x.
+pub(super) fn marks_at(trace: &Trace, series: usize, stations: &[Station], em: f32) -> Vec<(Mark, f32)> {
+    let mark = |station: &Station| {
+        let to =
+            station.y.or_else(|| trace.at(station.x, if trace.span().contains(&station.x) { 1.5 * em } else { em }))?;
+        Some((Mark { series, label: station.label.clone(), from: None, to, printed: None }, station.x))
+    };
+    stations.iter().filter_map(mark).collect()
+}
+
+/// Slanted labels point only roughly at their places. Moves the ruler so that the lines end on whole values.
+fn snapped(ruler: Ruler, drawn: Rect, em: f32) -> Ruler {
+    let off = |x: i32| x as f32 - ruler.scale.place(ruler.scale.value(x as f32).round());
+    let (start, end) = (off(drawn.x), off(drawn.right()));
+    let is_shifted = ruler.pitch() > 1.5 * em && (start - end).abs() < 0.8 * em && start.midpoint(end).abs() < 0.7 * em;
+    Ruler { scale: ruler.scale.shifted(if is_shifted { start.midpoint(end) } else { 0.0 }), ..ruler }
+}
+
+fn read(page: &mut Page, traces: &[Trace], plot: Option<&Plot>, right: Option<&Axis>, em: f32) -> Option<Chart> {
+    let drawn = extent(traces)?;
+    let area = plot.map_or(drawn, |plot| drawn.union(plot.axis.rect));
+    let (names, height) = (names(page, traces, area, em), area.height as f32);
     let categories = match plot {
         Some(plot) => categories::below(page, drawn, plot.floor.max(plot.axis.low), em, plot.axis.step),
         None => categories::below(page, drawn, drawn.bottom() as f32 + em, em, drawn.height as f32),
     };
-    let even = |at: usize| (None, drawn.x as f32 + (drawn.width * at as i32) as f32 / (UNNAMED_POINTS - 1) as f32);
-    let stations: Vec<(Option<&String>, f32)> = match &categories[..] {
-        [] | [_] => (0..UNNAMED_POINTS).map(even).collect(),
-        _ => categories.iter().map(|category| (Some(&category.text), category.place)).collect(),
+    let ruler = Ruler::of(&categories, em).map(|ruler| snapped(ruler, drawn, em));
+    let shared = match &ruler {
+        Some(ruler) => vertices::regular(traces, ruler, &categories, height, em),
+        None => (categories.len() >= 2).then(|| at_categories(&categories)),
     };
-    let (mut marks, mut places) = (Vec::new(), Vec::new());
-    for (series, trace) in traces.iter().enumerate() {
-        for &(label, x) in &stations {
-            if let Some(to) = trace.at(x, if trace.span().contains(&x) { 1.5 * em } else { em }) {
-                marks.push(Mark { series, label: label.cloned(), from: None, to, printed: None });
-                places.push(x);
-            }
-        }
+    let of_trace = |(series, trace): (usize, &Trace)| {
+        let stations =
+            shared.clone().unwrap_or_else(|| vertices::corners(trace, ruler.as_ref(), traces.len(), height, em));
+        marks_at(trace, series, &stations, em)
+    };
+    let (mut marks, places): (Vec<Mark>, Vec<f32>) = traces.iter().enumerate().flat_map(of_trace).unzip();
+    if ruler.is_some() {
+        page.take_ticks(&categories::labels(&categories));
     }
-    page.take(categories.iter().flat_map(|category| category.labels.clone()));
+    page.take(categories::labels(&categories));
     let scale = plot.map(|plot| plot.axis.scale);
     match_printed(page, &mut marks, &places, scale, em);
     let scale = scale.or_else(|| values::scale_from_printed(page, &mut marks, Orientation::Vertical, None, em));
@@ -112,37 +171,72 @@ fn read(page: &mut Page, traces: &[Trace], plot: Option<&Plot>, em: f32) -> Opti
         Some(_) => categories.len() >= 2 || traces.iter().any(|trace| bends(trace, em)),
         None => categories.len() >= 3 && categories::are_even(&categories, em) && marks.len() >= categories.len(),
     };
-    let reader = Reader { page, scale, baseline: 0.0, orientation: Orientation::Vertical };
     let series = traces.iter().zip(names).enumerate().filter_map(|(at, (trace, name))| {
-        let own: Vec<&Mark> = marks.iter().filter(|mark| mark.series == at).collect();
-        let mut series = Some(reader.series(&own, name, trace.color)).filter(|series| series.points.len() >= 2)?;
-        series.trend = series.trend.or_else(|| unlisted_extremes(trace, &own, &categories, scale?, em));
-        Some(series)
+        let (own, places): (Vec<&Mark>, Vec<f32>) =
+            marks.iter().zip(&places).filter(|(mark, _)| mark.series == at).unzip();
+        let side = plot.zip(right).map(|(plot, right)| {
+            (right, second_axis::is_on_the_right(page, plot, right, name.as_deref(), trace.color))
+        });
+        let right_axis = matches!(side, Some((_, Some(true))));
+        let scale = right.filter(|_| right_axis).map(|right| right.scale).or(scale);
+        let reader = Reader { page, scale, baseline: 0.0, orientation: Orientation::Vertical };
+        let series = Some(reader.series(&own, name, trace.color)).filter(|series| series.points.len() >= 2)?;
+        let doubt = side.filter(|(_, is_right)| is_right.is_none()).map(|(right, _)| {
+            let [first, last] = [own[0], own[own.len() - 1]].map(|mark| right.scale.estimate(None, mark.to));
+            format!("its axis is unclear: these values are by the left; by the right it runs from {first} to {last}")
+        });
+        let unlisted = || unlisted_extremes(trace, &own, &categories, scale?, em).filter(|_| shared.is_some());
+        let trend = series.trend.clone().or(doubt).or_else(unlisted).or_else(|| landmarks(&own, &places, height, em));
+        let others =
+            (at == 0 && trace.has_unread_neighbours).then(|| "other lines overlap and were not read".to_owned());
+        let trend = trend.into_iter().chain(others).reduce(|a, b| format!("{a}, {b}"));
+        Some(Series { trend, right_axis, ..series })
     });
     let unit = plot.and_then(|plot| plot.axis.unit.clone()).or_else(|| values::unit(page, &marks));
-    Some(Chart::new(area, ChartKind::Line, unit, series.collect())).filter(|chart| is_chart && !chart.series.is_empty())
+    let kind = if 2 * traces.iter().filter(|trace| trace.is_filled).count() >= traces.len() {
+        ChartKind::Area
+    } else {
+        ChartKind::Line
+    };
+    Some(Chart::new(area, kind, unit, series.collect())).filter(|chart| is_chart && !chart.series.is_empty())
 }
 
 /// Whether most of a line slopes, as no border or underline does.
-fn bends(trace: &Trace, em: f32) -> bool {
+pub(super) fn bends(trace: &Trace, em: f32) -> bool {
     let step = em as usize + 1;
     let pairs = || trace.points.iter().zip(trace.points.iter().skip(step));
     2 * pairs().filter(|(a, b)| (0.75..8.0 * em).contains(&(a.1 - b.1).abs())).count() > pairs().count()
 }
 
-/// The line chart that a value axis measures.
-pub(super) fn measured(page: &mut Page, plot: &Plot) -> Option<Chart> {
+/// The lines in a plot, without its frames and rules.
+pub(super) fn traces_in(page: &Page, plot: &Plot) -> Vec<Trace> {
+    let (em, floor) = (plot.axis.em, plot.floor.max(plot.axis.low));
     let bottom = if plot.floor > plot.axis.low + 2.0 { plot.floor as i32 + 2 } else { plot.area.bottom() };
     let area = Rect::from_edges(plot.area.x, plot.area.y, plot.area.right(), bottom);
-    let mut traces = traces::find(page, area, plot.paper, plot.axis.em);
-    // Past the last ticks lie frames and titles.
-    let range = plot.axis.high - plot.axis.em..plot.axis.low + plot.axis.em;
+    let mut traces = traces::find(page, area, plot.paper, em);
+    let width = |trace: &Trace| trace.span().end - trace.span().start;
+    let widest = traces.iter().map(width).fold(0.0, f32::max);
+    let has_fill = traces.iter().any(|trace| trace.is_filled);
+    // Past the last ticks lie frames, titles and unread labels; a legend's frame is short and level.
+    let range = plot.axis.high - em..plot.axis.low + em;
     traces.retain(|trace| {
-        trace.points.iter().any(|point| range.contains(&point.1))
-            || trace.color.chroma() > 60
-            || bends(trace, plot.axis.em)
+        let is_under = 2 * trace.points.iter().filter(|point| point.1 > floor + 2.0).count() > trace.points.len();
+        let is_frame = width(trace) < 0.6 * widest && !bends(trace, em);
+        let is_placed = trace.points.iter().any(|point| range.contains(&point.1))
+            || trace.color.chroma() > VIVID
+            || bends(trace, em);
+        let is_at_zero = |point: &(f32, f32)| (point.1 - plot.axis.scale.place(0.0)).abs() <= 3.0;
+        let is_foot_of_fill = has_fill
+            && !trace.is_filled
+            && 10 * trace.points.iter().filter(|point| is_at_zero(point)).count() > 9 * trace.points.len();
+        is_placed && !is_foot_of_fill && !(is_grey(trace.color) && (is_under || is_frame))
     });
-    read(page, &traces, Some(plot), plot.axis.em)
+    traces
+}
+
+/// The line chart that a value axis measures, with any second axis on its `right`.
+pub(super) fn measured(page: &mut Page, plot: &Plot, right: Option<&Axis>) -> Option<Chart> {
+    read(page, &traces_in(page, plot), Some(plot), right, plot.axis.em)
 }
 
 /// The boxes of long, thin, sloping strokes with text under them, which may be lines without a value axis.
@@ -164,5 +258,5 @@ pub(super) fn unmeasured(page: &mut Page, stroke: Rect) -> Option<Chart> {
     let area = stroke.grown(2, 2).intersection(page.scene.bounds);
     let mut traces = traces::find(page, area, Paper { page: paper, plot: paper }, em);
     traces.retain(|trace| bends(trace, em) && trace.span().end - trace.span().start >= 0.8 * stroke.width as f32);
-    read(page, &traces, None, em)
+    read(page, &traces, None, None, em)
 }

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::geometry::median;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Number {
     /// With any multiplier applied: 1.5k is 1500.
@@ -23,8 +25,8 @@ impl Number {
 
 const CURRENCIES: &str = "$€£¥￥₹";
 const MINUS_SIGNS: [char; 3] = ['-', '−', '–'];
-const MULTIPLIERS: [(&str, f64); 9] =
-    [("k", 1e3), ("K", 1e3), ("M", 1e6), ("B", 1e9), ("bn", 1e9), ("T", 1e12), ("千", 1e3), ("万", 1e4), ("亿", 1e8)];
+const MULTIPLIERS: [(&str, f64); 8] =
+    [("k", 1e3), ("K", 1e3), ("M", 1e6), ("bn", 1e9), ("T", 1e12), ("千", 1e3), ("万", 1e4), ("亿", 1e8)];
 /// A unit is a sign or one short word.
 const LONGEST_UNIT: usize = 8;
 
@@ -58,7 +60,9 @@ pub(super) fn parse(text: &str) -> Option<Number> {
     let scaled = |&(sign, factor): &(&str, f64)| {
         Some((suffix.strip_prefix(sign).filter(|rest| rest.is_empty() || !sign.is_ascii())?, factor))
     };
-    let (suffix, factor) = MULTIPLIERS.iter().find_map(scaled).unwrap_or((suffix, 1.0));
+    // Without a currency, B may be bytes.
+    let billions = (suffix == "B" && prefix.contains(|c| CURRENCIES.contains(c))).then_some(("", 1e9));
+    let (suffix, factor) = billions.or_else(|| MULTIPLIERS.iter().find_map(scaled)).unwrap_or((suffix, 1.0));
     let sign = if prefix.contains(MINUS_SIGNS) { -1.0 } else { 1.0 };
     let value = sign * digits.parse::<f64>().ok()?;
     Some(Number {
@@ -66,6 +70,32 @@ pub(super) fn parse(text: &str) -> Option<Number> {
         unit: prefix.chars().filter(|&c| CURRENCIES.contains(c)).chain(suffix.chars()).collect(),
         text: text.into(),
     })
+}
+
+/// Units that one axis may mix, each with its size in the first.
+const UNIT_FAMILIES: [&[(&str, f64)]; 3] = [
+    &[("B", 1.0), ("kB", 1e3), ("KB", 1e3), ("MB", 1e6), ("GB", 1e9), ("TB", 1e12)],
+    &[("B", 1.0), ("KiB", 1024.0), ("MiB", 1_048_576.0), ("GiB", 1_073_741_824.0), ("TiB", 1_099_511_627_776.0)],
+    &[("ns", 1.0), ("µs", 1e3), ("μs", 1e3), ("us", 1e3), ("ms", 1e6), ("s", 1e9), ("min", 6e10), ("h", 3.6e12)],
+];
+
+/// The values of an axis's numbers in the unit that most of them have, and that unit.
+///
+/// Beside 500M, 1B is a billion; beside 0 B or 1 kB it is a byte.
+pub(super) fn in_one_unit(numbers: &[&Number]) -> (Vec<f64>, Option<String>) {
+    let counts = numbers.iter().any(|number| number.text.ends_with(['K', 'k', 'M', 'T']));
+    let is_billions = |number: &Number| counts && number.unit == "B";
+    let units = numbers
+        .iter()
+        .filter(|number| number.value != 0.0)
+        .map(|number| if is_billions(number) { "" } else { number.unit.as_str() });
+    let unit = median(units).unwrap_or_default();
+    let value = |number: &&Number| {
+        let size = |family: &[(&str, f64)], name: &str| family.iter().find(|unit| unit.0 == name).map(|unit| unit.1);
+        let factor = UNIT_FAMILIES.iter().find_map(|family| Some(size(family, &number.unit)? / size(family, unit)?));
+        number.value * if is_billions(number) { 1e9 } else { factor.unwrap_or(1.0) }
+    };
+    (numbers.iter().map(value).collect(), (!unit.is_empty()).then(|| unit.to_owned()))
 }
 
 /// A name and the number before or after it, as in "Beef 26%" or "Beef (26%)". Either may be missing.
@@ -88,12 +118,16 @@ pub(super) fn split_off(text: &str) -> (Option<String>, Option<Number>) {
     trailing.or_else(leading).unwrap_or((name(text), None))
 }
 
-/// Rounds away the digits that are finer than `resolution`.
+/// Rounds to the greatest step of 1, 2 or 5 times a power of ten that is no coarser than `resolution`.
 pub(super) fn rounded(value: f64, resolution: f64) -> f64 {
-    let exponent = resolution.abs().max(1e-12).log10().floor() as i32;
+    let resolution = resolution.abs().max(1e-12);
+    let exponent = resolution.log10().floor() as i32;
     let power = 10f64.powi(exponent.abs());
+    let in_powers = |value: f64| if exponent < 0 { value * power } else { value / power };
+    let step = [5.0, 2.0].into_iter().find(|&step| step <= in_powers(resolution)).unwrap_or(1.0);
+    let steps = (in_powers(value) / step).round() * step;
     // Adding zero turns -0 into 0.
-    0.0 + if exponent < 0 { (value * power).round() / power } else { (value / power).round() * power }
+    0.0 + if exponent < 0 { steps / power } else { steps * power }
 }
 
 #[cfg(test)]
@@ -115,6 +149,8 @@ mod tests {
             ("2.500e+9", 2.5e9, ""),
             ("1.1k", 1100.0, ""),
             ("3万元", 30000.0, "元"),
+            ("700 B", 700.0, "B"),
+            ("$1.5B", 1.5e9, "$"),
             ("20 MB", 20.0, "MB"),
             ("12.6 liters", 12.6, "liters"),
             ("14% -", 14.0, "%"),
@@ -125,6 +161,14 @@ mod tests {
         for text in ["Q1", "2013/14", "10:30", "50 - 70", "3 new messages", "", "."] {
             assert_eq!(parse(text), None, "{text}");
         }
+    }
+
+    #[test]
+    fn an_axis_may_mix_units() {
+        let read = |texts: [&str; 3]| in_one_unit(&texts.map(|text| parse(text).unwrap()).each_ref());
+        assert_eq!(read(["500 ms", "750 ms", "1 s"]), (vec![500.0, 750.0, 1000.0], Some("ms".into())));
+        assert_eq!(read(["0 B", "200 B", "400 B"]), (vec![0.0, 200.0, 400.0], Some("B".into())));
+        assert_eq!(read(["500M", "1B", "1.5B"]), (vec![5e8, 1e9, 1.5e9], None));
     }
 
     #[test]

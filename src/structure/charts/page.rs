@@ -1,13 +1,16 @@
 //! The text of an image as labels, which charts take one by one.
 
-use super::number::{self, Number};
+use super::{
+    number::{self, Number},
+    powers,
+};
 use crate::{
-    evidence::{Block, Color, Mark, Rect},
+    evidence::{Block, Color, Glyph, Mark, Rect},
     geometry::Grid,
     segment::sample::color_at,
     structure::{
         run::Run,
-        scene::{Scene, font_size},
+        scene::{Scene, font_size, is_wide},
         tables::{Piece, append, pieces},
     },
 };
@@ -16,6 +19,10 @@ use crate::{
 const LABEL_GAP: f32 = 0.7;
 /// Letters this many ems apart, middle to middle, have room for a legend's key between them.
 const KEY_GAP: f32 = 2.2;
+/// What tick marks, grid lines and leader lines are read as.
+const TICK_SIGNS: &str = "| ├┤┬┴┼─│└┘┌┐";
+/// These belong to a label when they follow its last letter or digit.
+const CLOSING_SIGNS: &str = "%‰°)）]」\"”’'*.?？!！+$€£¥";
 
 #[derive(Clone, Debug)]
 pub(super) struct Label {
@@ -29,11 +36,15 @@ pub(super) struct Label {
     pub color: Color,
     pub background: Color,
     pub number: Option<Number>,
+    /// Whether it is printed as a power of ten.
+    pub is_power: bool,
 }
 
 pub(super) struct Page<'a> {
     pub scene: &'a Scene<'a>,
     pub labels: Vec<Label>,
+    /// Tick marks that were read as a character.
+    pub tick_marks: Vec<Label>,
     /// The long straight edges.
     pub rules: Grid,
     grid: Grid,
@@ -65,12 +76,28 @@ fn between_keys(block: &Block, mut rest: Piece, em: f32) -> Vec<Piece> {
     pieces
 }
 
+/// How many of `glyphs` are left without the tick mark or grid line that was read after them.
+fn end_of_label(glyphs: &[Glyph]) -> usize {
+    let text: String = glyphs.iter().map(|glyph| glyph.character).collect();
+    // A tick that runs into the plot's corner reads as a dash and a letter.
+    let words = text.split_once(" -").filter(|(number, rest)| number::parse(number).is_some() && rest.len() == 1);
+    let words = words.map_or(glyphs.len(), |(number, _)| number.chars().count());
+    let last = glyphs[..words].iter().rposition(|glyph| glyph.character.is_alphanumeric()).unwrap_or(0);
+    let closes = |at: &usize| {
+        let is_spaced_unit =
+            glyphs[*at].character == ' ' && glyphs.get(at + 1).is_some_and(|next| "%€$°".contains(next.character));
+        CLOSING_SIGNS.contains(glyphs[*at].character) || is_spaced_unit
+    };
+    (last + 1..glyphs.len()).find(|at| !closes(at)).unwrap_or(glyphs.len())
+}
+
 /// The labels in a block, without the legend keys and leader lines that were read as signs before them.
 fn labels_in(scene: &Scene, block: &Block, index: usize) -> Vec<Label> {
     let (em, rotation) = (font_size(block), (block.rotation.unwrap_or(0) + 540) % 360 - 180);
     let label = |text: String, characters, rect: Rect| Label {
         run: Run { block: index, characters },
         number: number::parse(&text),
+        is_power: false,
         text,
         rect,
         rotation,
@@ -80,27 +107,34 @@ fn labels_in(scene: &Scene, block: &Block, index: usize) -> Vec<Label> {
         background: block.background,
     };
     if rotation != 0 || block.glyphs.is_empty() {
-        return vec![label(block.text.trim_matches(['|', ' ']).into(), 0..block.text.chars().count(), block.rect)];
+        return vec![label(
+            block.text.trim_matches(|c| TICK_SIGNS.contains(c)).into(),
+            0..block.text.chars().count(),
+            block.rect,
+        )];
     }
     let pieces = pieces(scene, block, index, em * if block.monospaced { 2.0 * LABEL_GAP } else { LABEL_GAP });
     let trimmed = pieces.into_iter().flat_map(|piece| between_keys(block, piece, em)).filter_map(|piece| {
         let glyphs = &block.glyphs[piece.characters.clone()];
-        let first = glyphs.iter().position(|glyph| glyph.character.is_alphanumeric())?;
+        // A minus may be read as the Chinese for one, and a legend's stroke too.
+        let is_stroke =
+            |at: usize| glyphs[at].character == '一' && glyphs.get(at + 1).is_some_and(|next| !is_wide(next.character));
+        let first = (0..glyphs.len()).find(|&at| glyphs[at].character.is_alphanumeric() && !is_stroke(at))?;
         let is_key = |c: char| !"<>≤≥$€£¥+(（[#.\"“".contains(c);
         let signs = &glyphs[..first];
         let is_minus = first == 1 && glyphs[1].character.is_numeric() || signs.iter().any(|g| !is_key(g.character));
         let start = if is_minus { 0 } else { first };
-        let left = if start == 0 {
-            piece.rect.x
-        } else {
-            glyphs[start].rect.x.max((glyphs[start].center_x - 0.55 * em) as i32)
-        };
-        let text: String = glyphs[start..].iter().map(|glyph| glyph.character).collect();
-        let characters = piece.characters.start + start..piece.characters.end;
+        let end = end_of_label(glyphs);
+        let edge = |at: usize, ems: f32| (glyphs[at].center_x + ems * em) as i32;
+        let left = if start == 0 { piece.rect.x } else { glyphs[start].rect.x.max(edge(start, -0.55)) };
+        let half = if is_wide(glyphs[end - 1].character) { 0.55 } else { 0.35 };
+        let right = if end == glyphs.len() { piece.rect.right() } else { edge(end - 1, half).min(piece.rect.right()) };
+        let character = |at: usize| if is_stroke(at) && at == start { '-' } else { glyphs[at].character };
+        let text: String = (start..end).map(character).collect();
         Some(label(
             text.trim().into(),
-            characters,
-            Rect::from_edges(left, piece.rect.y, piece.rect.right(), piece.rect.bottom()),
+            piece.characters,
+            Rect::from_edges(left, piece.rect.y, right, piece.rect.bottom()),
         ))
     });
     trimmed.collect()
@@ -112,9 +146,12 @@ impl<'a> Page<'a> {
         let mut labels: Vec<Label> = near.flat_map(|(index, block)| labels_in(scene, block, index)).collect();
         // A tick mark may be read as a thin letter.
         let is_tick = |label: &Label| {
-            label.text.len() == 1 && label.number.is_none() && label.rect.width <= scene.ems(0.15).max(2)
+            let is_short = label.number.is_none() || label.rect.height < scene.ems(0.45);
+            label.text.len() == 1 && is_short && label.rect.width <= scene.ems(0.15).max(2)
         };
+        let tick_marks = labels.iter().filter(|label| is_tick(label)).cloned().collect();
         labels.retain(|label| label.text.contains(char::is_alphanumeric) && !label.rect.is_empty() && !is_tick(label));
+        powers::settle(&mut labels);
         let grid = Grid::new(labels.iter().map(|label| label.rect));
         let rules = Grid::new(scene.segments.boundaries.iter().copied());
         Self {
@@ -123,6 +160,7 @@ impl<'a> Page<'a> {
             is_taken: vec![false; labels.len()],
             is_tick: vec![false; labels.len()],
             labels,
+            tick_marks,
             grid,
             taken: Vec::new(),
         }

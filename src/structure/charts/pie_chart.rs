@@ -13,6 +13,14 @@ use crate::{
 
 /// A caption lies within this many ems of the rim, at the end of a leader line.
 const REACH: f32 = 6.5;
+/// A slice with no name is more than this share of the whole.
+const THINNEST_NAMELESS: f32 = 0.006;
+/// Labels on fills this close, in any channel, may be one caption.
+const SAME_GROUND: u8 = 20;
+/// How far a caption may stand past its slice, in turns: a first guess at its value, a value that fits, and a name.
+const GUESS_REACH: f32 = 0.02;
+const VALUE_REACH: f32 = 0.12;
+const NAME_REACH: f32 = 0.04;
 
 /// Lines of text that go together.
 struct Caption {
@@ -31,7 +39,8 @@ fn along_line(page: &Page, first: usize, gap: f32) -> Vec<usize> {
     let ahead = Rect::new(label.rect.right(), label.rect.center().1, (gap * label.em) as i32, 1);
     let next = page.free_in(ahead).filter(|&(index, _)| index != first).min_by_key(|(_, other)| other.rect.x);
     let has_value = number::split_off(&label.text).1.is_some_and(|number| !number.unit.is_empty());
-    let is_value = |next: &Label| next.number.is_some() && next.background.difference(label.background) < 40;
+    let is_value =
+        |next: &Label| next.number.is_some() && next.background.difference(label.background) < 2 * SAME_GROUND;
     [first].into_iter().chain(next.filter(|(_, next)| !has_value && is_value(next)).map(|(index, _)| index)).collect()
 }
 
@@ -48,7 +57,7 @@ fn captions(page: &mut Page, disc: &Disc, em: f32) -> Vec<Caption> {
             }
             let background = page.labels[first].background;
             let mut labels = Vec::new();
-            for line in page.paragraph(first, |label| label.background.difference(background) < 20) {
+            for line in page.paragraph(first, |label| label.background.difference(background) < SAME_GROUND) {
                 labels.extend(along_line(page, line, 1.5));
                 if number::split_off(&page.text(&labels)).1.is_some() {
                     break;
@@ -126,13 +135,13 @@ pub(super) fn read(page: &mut Page, disc: &Disc) -> Option<(Chart, f32)> {
     };
     let in_legend: Vec<_> = keyed.iter().map(|labels| number::split_off(&page.text(labels))).collect();
     let nearest =
-        matched(&captions, slices.len(), |caption, at| caption.number.as_ref().and(nearness(caption, at, 0.02)));
+        matched(&captions, slices.len(), |caption, at| caption.number.as_ref().and(nearness(caption, at, GUESS_REACH)));
     let first_guess = |at: usize| nearest[at].and_then(|c| captions[c].number.as_ref()).or(in_legend[at].1.as_ref());
     let total =
         total(&(0..slices.len()).filter_map(|at| Some((first_guess(at)?, slices[at].share))).collect::<Vec<_>>());
     let fits = |number: &Number, at: usize| total.is_some_and(|total| is_share(number.value, slices[at].share, total));
     let valued = matched(&captions, slices.len(), |caption, at| {
-        caption.number.as_ref().filter(|number| fits(number, at)).and(nearness(caption, at, 0.12))
+        caption.number.as_ref().filter(|number| fits(number, at)).and(nearness(caption, at, VALUE_REACH))
     });
     let has_name = |at: usize| !keyed[at].is_empty() || valued[at].is_some_and(|own| captions[own].name.is_some());
     let named = matched(&captions, slices.len(), |caption, at| {
@@ -141,7 +150,7 @@ pub(super) fn read(page: &mut Page, disc: &Disc) -> Option<(Chart, f32)> {
         let is_close = caption.out <= 3.0 * em || caption.number.is_some();
         let is_short = caption.labels.len() <= 3 && page.labels[caption.labels[0]].em <= 1.3 * em;
         let may_name = caption.name.is_some() && is_spare && is_opposite && is_close && is_short && !has_name(at);
-        nearness(caption, at, 0.04).filter(|_| may_name)
+        nearness(caption, at, NAME_REACH).filter(|_| may_name)
     });
 
     let largest = slices.iter().max_by(|a, b| a.share.total_cmp(&b.share))?.color;
@@ -170,7 +179,10 @@ pub(super) fn read(page: &mut Page, disc: &Disc) -> Option<(Chart, f32)> {
             ..Point::default()
         }
     };
-    let points: Vec<Point> = (0..slices.len()).map(point).collect();
+    // JPEG blends two slices into a sliver between them.
+    let is_slice = |(at, point): &(usize, Point)| point.label.is_some() || slices[*at].share > THINNEST_NAMELESS;
+    let points: Vec<Point> =
+        (0..slices.len()).map(point).enumerate().filter(is_slice).map(|(_, point)| point).collect();
     let count = |test: fn(&Point) -> bool| points.iter().filter(|point| test(point)).count();
     // A logo or a progress ring has slices too, but no numbers that follow them, and no name for each.
     let is_chart = count(|point| !point.estimated) >= 2

@@ -1,15 +1,15 @@
 //! The area beside a value axis in which its marks are drawn.
 
 use super::{
-    axis::{Axis, upright},
+    axis::{Axis, values_down},
     page::Page,
-    paint::Paper,
+    paint::{Paper, STRONG_FILL},
 };
 use crate::evidence::{Orientation, Rect};
 
 pub(super) struct Plot {
     pub axis: Axis,
-    /// Upright: values run down it. It reaches up to a step past the last ticks.
+    /// Turned so that values run down it. It reaches up to a step past the last ticks.
     pub area: Rect,
     /// The place of the category axis: the line past the least tick, or else that tick.
     pub floor: f32,
@@ -19,7 +19,7 @@ pub(super) struct Plot {
 impl Plot {
     /// The plot to the right of or above `axis` or, when `flipped`, on its other side.
     pub fn beside(page: &Page, axis: &Axis, others: &[Axis], flipped: bool) -> Option<Self> {
-        let turn = |rect: Rect| upright(rect, axis.orientation);
+        let turn = |rect: Rect| values_down(rect, axis.orientation);
         let (labels, card, em) = (turn(axis.rect), turn(page.card_around(axis.rect)), axis.em as i32);
         let (least, most) = (axis.low.min(axis.high), axis.low.max(axis.high));
         let (top, bottom) = ((least - axis.step) as i32, (most + axis.step) as i32);
@@ -53,7 +53,12 @@ impl Plot {
         if let Some(rule) = Rect::around(base.chain(rules.iter().filter(is_tick)).copied()) {
             let x = if forward { rule.right() + em / 2 } else { rule.x - em / 2 - 2 * em };
             let past = Rect::from_edges(x, floor as i32 - em / 2, x + 2 * em, floor as i32 + em / 2);
-            if page.scene.segments.mask.count(turn(past)) < em {
+            let beyond = turn(Rect::new(if forward { rule.right() + 3 } else { rule.x - 4 }, floor as i32, 1, 1));
+            let is_hidden = |(dx, dy): (i32, i32)| {
+                page.color((beyond.x + dx, beyond.y + dy)).difference(axis.background) > STRONG_FILL
+            };
+            let inward = if axis.orientation == Orientation::Vertical { (0, -em / 2) } else { (em / 2, 0) };
+            if page.scene.segments.mask.count(turn(past)) < em && !is_hidden(inward) {
                 area = cut(area, rule.right() + 1, rule.x - 1);
             }
         }
@@ -77,11 +82,12 @@ impl Plot {
     }
 }
 
-/// The long straight edges that start at the axis and cross `area`, upright.
+/// The long straight edges that start at the axis and cross `area`, turned as it is.
 fn rules_from(page: &Page, axis: &Axis, area: Rect, forward: bool) -> Vec<Rect> {
     let em = axis.em as i32;
     let near = Rect { x: if forward { area.x } else { area.right() - 4 * em }, width: 4 * em, ..area };
-    let rules = page.rules.rects_touching(upright(area, axis.orientation)).map(|rule| upright(rule, axis.orientation));
+    let rules =
+        page.rules.rects_touching(values_down(area, axis.orientation)).map(|rule| values_down(rule, axis.orientation));
     let mut rules: Vec<Rect> = rules.filter(|rule| rule.height == 1).collect();
     rules.sort_unstable_by_key(|rule| (rule.y, rule.x));
     rules.dedup_by(|next, rule| {

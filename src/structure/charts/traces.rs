@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::{
     page::Page,
-    paint::{Paper, Tint},
+    paint::{Paper, Tint, is_grey},
+    strokes::{self, Stroke},
 };
 use crate::{
     evidence::{Color, Rect},
@@ -12,38 +13,28 @@ use crate::{
     segment::sample::median_color,
 };
 
-/// Fainter pixels, in any channel, are grid lines and shading.
-const FAINTEST: u8 = 36;
 /// Wider plots are sampled at every few columns.
-const MOST_COLUMNS: i32 = 700;
-/// A column with more strokes crosses text or texture.
-const MOST_STROKES: usize = 24;
+const MOST_COLUMNS: i32 = 1100;
 const MOST_TRACES: usize = 16;
 /// How many earlier strokes each may follow from.
 const LOOKBACK: usize = 40;
 /// In degrees.
 const SAME_TINT: f32 = 10.0;
-
-/// Where ink crosses one column of pixels.
-#[derive(Clone, Debug)]
-struct Stroke {
-    x: i32,
-    rows: Range<i32>,
-    color: Color,
-    tint: Tint,
-    strength: u8,
-}
-
-impl Stroke {
-    fn is_grey(&self) -> bool {
-        self.color.chroma() < 24
-    }
-}
+/// The share of a line that is unbroken, at least: if it is grey, as unread text and dotted grids are, and if not.
+const UNBROKEN: (f32, f32) = (0.62, 0.2);
 
 pub(super) struct Trace {
     pub color: Color,
     /// As (x, y), from the left; never empty.
     pub points: Vec<(f32, f32)>,
+    /// The share of its span in which it was seen without a break.
+    pub unbroken: f32,
+    /// Whether most of it has a fill under it.
+    pub is_filled: bool,
+    /// Whether most of it is only the edge of that fill.
+    pub is_edge: bool,
+    /// Whether its plot has other lines that were too tangled to follow.
+    pub has_unread_neighbours: bool,
 }
 
 impl Trace {
@@ -61,33 +52,12 @@ impl Trace {
     }
 }
 
-fn strokes_in_column(page: &Page, x: i32, area: Rect, paper: Paper) -> Vec<Stroke> {
-    let stroke = |y: i32| {
-        let color = page.color((x, y));
-        let strength = color.difference(paper.plot).min(color.difference(paper.page));
-        (strength >= FAINTEST).then(|| Stroke { x, rows: y..y + 1, color, tint: Tint::of(color, paper.plot), strength })
-    };
-    let pixels: Vec<Stroke> = (area.y..area.bottom()).filter_map(stroke).collect();
-    let text: Vec<Rect> = page.text_in(Rect { x, width: 1, ..area }).collect();
-    let core = |run: &[Stroke]| {
-        let peak = (0..run.len()).max_by_key(|&at| run[at].strength)?;
-        let is_strong = |pixel: &&Stroke| 5 * u32::from(pixel.strength) >= 3 * u32::from(run[peak].strength);
-        let top = run[..=peak].iter().rev().take_while(is_strong).last()?.rows.start;
-        let rows = top..run[peak..].iter().take_while(is_strong).last()?.rows.end;
-        let in_text = text.iter().any(|text| text.y - 1 <= rows.start && rows.end <= text.bottom() + 1);
-        let is_upright_rule = run[peak].is_grey() && 2 * rows.len() as i32 > area.height;
-        (!in_text && !is_upright_rule).then(|| Stroke { rows, ..run[peak].clone() })
-    };
-    let runs = pixels.chunk_by(|a, b| a.rows.end == b.rows.start && a.tint.angle_to(b.tint) < 1.5 * SAME_TINT);
-    Some(runs.filter_map(core).collect::<Vec<_>>()).filter(|found| found.len() <= MOST_STROKES).unwrap_or_default()
-}
-
 /// Without the grey strokes that lie level across much of the plot: grid lines and axes.
 fn without_rules(mut strokes: Vec<Stroke>, area: Rect, columns: usize) -> Vec<Stroke> {
-    let row = |stroke: &Stroke| (stroke.rows.start.midpoint(stroke.rows.end) - area.y) as usize;
+    let row = |stroke: &Stroke| (stroke.rows.start.midpoint(stroke.rows.end) - area.y).clamp(0, area.height) as usize;
     let mut counts = vec![0; area.height as usize + 1];
-    strokes.iter().filter(|stroke| stroke.is_grey()).for_each(|stroke| counts[row(stroke)] += 1);
-    strokes.retain(|stroke| !stroke.is_grey() || 4 * counts[row(stroke)] < columns);
+    strokes.iter().filter(|stroke| is_grey(stroke.color)).for_each(|stroke| counts[row(stroke)] += 1);
+    strokes.retain(|stroke| !is_grey(stroke.color) || 4 * counts[row(stroke)] < columns);
     strokes
 }
 
@@ -133,31 +103,78 @@ fn trace(chain: &[&Stroke], area: Rect, stride: i32, em: f32) -> Option<Trace> {
     let unbroken = (chain.windows(2).filter(touches).count() as i32 * stride) as f32 / span as f32;
     let strength = median(chain.iter().map(|stroke| stroke.strength))?;
     let color = median_color(chain.iter().filter(|stroke| stroke.strength >= strength).map(|stroke| stroke.color));
-    // Unread text and the dots of a grid are grey, and make broken chains too.
-    let needed = if color.chroma() < 24 { 0.62 } else { 0.2 };
+    let needed = if is_grey(color) { UNBROKEN.0 } else { UNBROKEN.1 };
     if unbroken < needed || (span as f32) < (6.0 * em).max(0.2 * area.width as f32) {
         return None;
     }
-    let thickness = median(chain.iter().map(|stroke| stroke.rows.len() as i32))?;
-    let climb = median(chain.windows(2).map(|pair| (pair[0].rows.start - pair[1].rows.start).abs()))?;
-    let is_area = thickness as f32 > em && 8 * climb < thickness;
-    let y = |rows: &Range<i32>| if is_area { rows.start as f32 } else { (rows.start + rows.end) as f32 / 2.0 };
-    Some(Trace { color, points: chain.iter().map(|stroke| (stroke.x as f32 + 0.5, y(&stroke.rows))).collect() })
+    let mostly = |test: fn(&Stroke) -> bool| 2 * chain.iter().filter(|stroke| test(stroke)).count() > chain.len();
+    let (is_filled, is_edge) = (mostly(|stroke| stroke.tops_a_fill), mostly(|stroke| stroke.is_edge));
+    // A fill may have an outline, whose sides are no part of the line.
+    let side = if is_filled { ((0.15 * em) as usize + 1).min(chain.len() / 4) } else { 0 };
+    Some(Trace {
+        color,
+        points: points(&chain[side..chain.len() - side], stride, em),
+        unbroken,
+        is_filled,
+        is_edge,
+        has_unread_neighbours: false,
+    })
+}
+
+/// The middle of each stroke; but where a line shoots up or down within a column, the tip that it reaches.
+fn points(chain: &[&Stroke], stride: i32, em: f32) -> Vec<(f32, f32)> {
+    let reach = (0.6 * em) as usize / stride as usize + 1;
+    let point = |at: usize| {
+        let (rows, near) = (&chain[at].rows, &chain[at.saturating_sub(reach)..chain.len().min(at + reach + 1)]);
+        let (tops, bottoms) = (near.iter().map(|stroke| stroke.rows.start), near.iter().map(|stroke| stroke.rows.end));
+        let half = near.iter().map(|stroke| stroke.rows.len()).min().unwrap_or(1) as f32 / 2.0;
+        let beyond = |by: i32| rows.len() as f32 > 1.2 * em && by as f32 > 0.6 * em;
+        let y = if tops.clone().min() == Some(rows.start) && beyond(median(tops).unwrap_or(0) - rows.start) {
+            rows.start as f32 + half.min(1.0)
+        } else if bottoms.clone().max() == Some(rows.end) && beyond(rows.end - median(bottoms).unwrap_or(0)) {
+            rows.end as f32 - half.min(1.0)
+        } else {
+            (rows.start + rows.end) as f32 / 2.0
+        };
+        (chain[at].x as f32 + 0.5, y)
+    };
+    (0..chain.len()).map(point).collect()
 }
 
 /// Whether `other` is only a fringe of `trace`, as JPEG and anti-aliasing leave.
 fn is_fringe(trace: &Trace, other: &Trace, paper: Color, em: f32) -> bool {
     let near = |&&(x, y): &&(f32, f32)| trace.at(x, em).is_some_and(|own| (own - y).abs() <= 2.0 + 0.25 * em);
-    let is_distinct = Tint::of(trace.color, paper).angle_to(Tint::of(other.color, paper)) > 2.0 * SAME_TINT
+    // The edge of a fill follows the lines of whichever areas overlap there.
+    if other.is_edge || trace.is_filled && is_grey(other.color) {
+        return 4 * other.points.iter().filter(near).count() > other.points.len();
+    }
+    let is_distinct = !trace.is_filled
+        && Tint::of(trace.color, paper).angle_to(Tint::of(other.color, paper)) > 2.0 * SAME_TINT
         && 2 * u32::from(other.color.difference(paper)) > u32::from(trace.color.difference(paper));
     !is_distinct && 5 * other.points.iter().filter(near).count() > 3 * other.points.len()
+}
+
+/// Without the lines that run through a crowd of others, where no line can be followed.
+fn without_tangles(traces: Vec<Trace>, em: f32) -> Vec<Trace> {
+    const CROWD: usize = 5;
+    let is_tangled = |trace: &Trace| {
+        let company = |&(x, y): &(f32, f32)| {
+            traces.iter().filter(|other| other.at(x, em).is_some_and(|own| (own - y).abs() < 0.7 * em)).count()
+        };
+        let some = trace.points.iter().step_by(trace.points.len() / 50 + 1);
+        traces.len() >= CROWD && median(some.map(company)).is_some_and(|count| count > 2)
+    };
+    let tangled: Vec<bool> = traces.iter().map(is_tangled).collect();
+    let hidden = tangled.contains(&true);
+    let clear = traces.into_iter().zip(tangled).filter(|(_, is_tangled)| !is_tangled);
+    clear.map(|(trace, _)| Trace { has_unread_neighbours: hidden, ..trace }).collect()
 }
 
 /// The lines drawn in `area`, strongest first.
 pub(super) fn find(page: &Page, area: Rect, paper: Paper, em: f32) -> Vec<Trace> {
     let stride = 1 + area.width / MOST_COLUMNS;
     let columns = (area.x..area.right()).step_by(stride as usize);
-    let strokes = columns.clone().flat_map(|x| strokes_in_column(page, x, area, paper)).collect();
+    let strokes = columns.clone().flat_map(|x| strokes::in_column(page, x, area, paper, em)).collect();
     let mut strokes = without_rules(strokes, area, columns.count());
     let mut traces: Vec<Trace> = Vec::new();
     for _ in 0..MOST_TRACES {
@@ -173,5 +190,5 @@ pub(super) fn find(page: &Page, area: Rect, paper: Paper, em: f32) -> Vec<Trace>
             strokes.retain(|stroke| stroke.tint.angle_to(tint) >= SAME_TINT / 2.0);
         }
     }
-    traces
+    without_tangles(traces, em)
 }

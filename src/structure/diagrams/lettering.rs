@@ -172,8 +172,12 @@ pub(crate) fn read_again<E>(
         };
         let (all_ink, letter_ink) = (count(&ink), count(&letters));
         // A stroke in a block may have been read as letters, so a second reading of it may be shorter.
-        let is_crossed = !old.iter().all(is_clean) || (all_ink - letter_ink) as f32 > drawing.em;
-        let needed = if is_crossed { 0.6 * letter_count(&old) } else { letter_count(&old) };
+        let share = match (old.iter().all(is_clean), (all_ink - letter_ink) as f32 > drawing.em) {
+            (false, _) => 0.6,
+            (_, true) => 0.9,
+            _ => 1.0,
+        };
+        let needed = share * letter_count(&old);
         let is_better = if new.is_empty() { 10 * letter_ink < all_ink } else { letter_count(&new) >= needed };
         blocks.extend(if is_better && !is_fixed { new } else { old });
     }

@@ -26,6 +26,8 @@ pub(crate) use self::lettering::read_again;
 use self::{
     ink::Drawing,
     nodes::{Part, TITLE_REACH},
+    routes::Route,
+    skeleton::Strand,
     text::Paragraph,
     wiring::{End, Wiring},
 };
@@ -70,6 +72,20 @@ fn attach_free_ends(drawing: &Drawing, wiring: &mut Wiring, parts: &mut Vec<Part
     }
 }
 
+/// Tells connectors from what is left of outlines and shadows.
+fn is_connector(route: &Route, strands: &[Strand], parts: &[Part], kind: DiagramKind, em: f32) -> bool {
+    let (Some(from), Some(to)) = (route.from.part, route.to.part) else { return false };
+    let (a, b, own) = (&parts[from], &parts[to], route.strands.iter().map(|&strand| &strands[strand]));
+    if from == to {
+        let swings_out = own.flat_map(|strand| &strand.places).any(|&place| a.shape.outline.distance_to(place) > em);
+        return route.to.has_arrowhead && !route.from.has_arrowhead && swings_out;
+    }
+    let is_nested = a.shape.encloses(b.rect()) || b.shape.encloses(a.rect());
+    let is_blank = |part: &Part| !part.is_group && part.text.phrases.is_empty();
+    let is_line = kind == DiagramKind::Graph && own.map(Strand::length).sum::<f32>() >= SHORTEST_CONNECTOR / 2.0 * em;
+    !(is_nested || is_blank(a) && is_blank(b)) && (route.to.has_arrowhead || is_line)
+}
+
 /// The diagram in `area`, which may be a few ems off. `None` when no nodes are joined or grouped.
 ///
 /// Labels that touch connectors are seldom read at first: give `blocks` to [`read_again`] before this.
@@ -92,24 +108,15 @@ pub(super) fn read(scene: &Scene, blocks: &[Block], area: Rect) -> Option<FoundD
 
     let (mut routes, mut lost) = routes::find(&wiring, drawing.em);
     let strands = &wiring.skeleton.strands;
-    routes.retain(|route| {
-        let (Some(a), Some(b)) = (route.from.part, route.to.part) else { return false };
-        let length: f32 = route.strands.iter().map(|&strand| strands[strand].length()).sum();
-        let is_nested = parts[a].shape.encloses(parts[b].rect()) || parts[b].shape.encloses(parts[a].rect());
-        let smaller = if parts[a].rect().area() < parts[b].rect().area() { &parts[a] } else { &parts[b] };
-        let places = route.strands.iter().flat_map(|&strand| &strands[strand].places);
-        let swings_out = || places.clone().any(|&place| smaller.shape.outline.distance_to(place) > drawing.em);
-        // What is left of an outline starts and ends on one node, and has no arrowhead.
-        match a == b || is_nested {
-            true => {
-                route.to.has_arrowhead
-                    && !route.from.has_arrowhead
-                    && length >= 2.0 * SHORTEST_CONNECTOR * drawing.em
-                    && swings_out()
-            }
-            false => route.to.has_arrowhead || kind == DiagramKind::Graph && length >= 0.6 * drawing.em,
-        }
-    });
+    routes.retain(|route| is_connector(route, strands, &parts, kind, drawing.em));
+    // Among arrows, a plain line that stops at bare text was lost at its label.
+    let has_arrows = routes.iter().any(|route| route.to.has_arrowhead);
+    let is_text = |end: &End| end.part.is_some_and(|at| parts[at].shape.kind == NodeShape::Text);
+    let is_lost =
+        |route: &mut Route| has_arrows && !route.to.has_arrowhead && is_text(&route.from) != is_text(&route.to);
+    for Route { from, to, .. } in routes.extract_if(.., is_lost) {
+        lost.push(if is_text(&to) { (from, to.place) } else { (to, from.place) });
+    }
     let is_far = |end: &End, place| {
         end.part.is_some_and(|at| parts[at].shape.outline.distance_to(place) >= SHORTEST_CONNECTOR * drawing.em)
     };

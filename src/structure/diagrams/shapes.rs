@@ -179,9 +179,12 @@ impl Candidate {
             && off_centre.y.abs() <= 0.2 * rect.height as f32 + 0.3 * drawing.em;
         let least = drawing.ems(if self.is_outlined { LEAST_PADDING / 2.0 } else { LEAST_PADDING });
         let is_backing = rect.width - text.width < least && rect.height - text.height < drawing.ems(1.2);
+        // Labels and arrows near its corners may pass for overruns, so a box that fits its text needs more.
+        let is_snug = is_centred && 4 * text.width > 3 * rect.width;
         let is_squarish = 10 * self.shape.outline.area() > 9 * rect.area();
         let is_gap = self.is_hollow
-            && (rect.height - text.height < drawing.ems(0.5) || is_squarish && overruns(drawing, rect) >= 2);
+            && (rect.height - text.height < drawing.ems(0.5)
+                || is_squarish && overruns(drawing, rect) >= if is_snug { 4 } else { 2 });
         let may_align_text = is_box || self.shape.kind == NodeShape::Rounded && !self.is_hollow;
         !is_backing && !is_gap && (is_centred || may_align_text) && text.share_inside(rect) > 0.8
     }
