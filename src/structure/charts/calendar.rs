@@ -143,7 +143,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::segment::tests::seeded;
+    use crate::testing::seeded;
 
     #[test]
     fn writes_the_label_that_comes_next() {

@@ -49,11 +49,13 @@ pub(super) fn add(page: &mut Page, chart: &mut Chart, axes: Rect, em: f32) {
             chart.right_title = take(page, sideways(page, plot, true, em));
         }
     }
-    // A legend may stand level with the title.
+    // A legend may stand level with a title that starts at the left.
     let (top, bottom) = (axes.y - (TITLE_REACH * em) as i32, plot.y.min(axes.y + (1.5 * em) as i32));
     let above = Rect::from_edges(axes.x - em as i32, top, axes.right(), bottom).intersection(card);
+    let is_at_the_left = |label: &Label| label.rect.x <= plot.x + (2.0 * em) as i32;
+    let is_above = |label: &Label| label.rect.bottom() <= 2 + if is_at_the_left(label) { bottom } else { axes.y };
     let stands_out = |label: &Label| label.em >= LARGER * em || label.bold || is_centred(label);
-    let candidates = page.free_in(above).filter(|(_, l)| is_words(l) && stands_out(l) && l.rect.bottom() <= bottom + 2);
+    let candidates = page.free_in(above).filter(|(_, l)| is_words(l) && stands_out(l) && is_above(l));
     let candidates: Vec<(usize, &Label)> = candidates.collect();
     let largest = candidates.iter().map(|(_, label)| label.em).fold(0.0, f32::max);
     let large = || candidates.iter().filter(|(_, label)| label.em >= 0.88 * largest);

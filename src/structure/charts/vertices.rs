@@ -152,7 +152,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::segment::tests::seeded;
+    use crate::testing::seeded;
 
     proptest! {
         #![proptest_config(seeded())]
