@@ -37,15 +37,19 @@ fn distance_to_chord(point: (f32, f32), a: (f32, f32), b: (f32, f32)) -> f32 {
 /// Ramer, Douglas and Peucker's method, taking the worst point of the whole line at each step.
 fn simplified(points: &[(f32, f32)], tolerance: f32, most: usize) -> Vec<usize> {
     let mut kept = vec![0, points.len() - 1];
-    while kept.len() < most {
-        let errors = kept.windows(2).flat_map(|ends| {
-            (ends[0] + 1..ends[1]).map(|at| (distance_to_chord(points[at], points[ends[0]], points[ends[1]]), at))
-        });
-        let Some((_, worst)) = errors.filter(|&(error, _)| error > tolerance).max_by(|a, b| a.0.total_cmp(&b.0)) else {
-            break;
-        };
-        kept.insert(kept.partition_point(|&at| at < worst), worst);
-    }
+    let refine = |kept: &mut Vec<usize>| {
+        while kept.len() < most {
+            let errors = kept.windows(2).flat_map(|ends| {
+                (ends[0] + 1..ends[1]).map(|at| (distance_to_chord(points[at], points[ends[0]], points[ends[1]]), at))
+            });
+            let Some((_, worst)) = errors.filter(|&(error, _)| error > tolerance).max_by(|a, b| a.0.total_cmp(&b.0))
+            else {
+                break;
+            };
+            kept.insert(kept.partition_point(|&at| at < worst), worst);
+        }
+    };
+    refine(&mut kept);
     for sign in [1.0, -1.0] {
         let height = |&at: &usize| sign * points[at].1;
         let extreme = (0..points.len()).max_by(|a, b| height(a).total_cmp(&height(b))).unwrap_or(0);
@@ -53,6 +57,8 @@ fn simplified(points: &[(f32, f32)], tolerance: f32, most: usize) -> Vec<usize> 
             kept.insert(kept.partition_point(|&at| at < extreme), extreme);
         }
     }
+    // A new point moves the chords beside it.
+    refine(&mut kept);
     kept.dedup();
     kept
 }
@@ -163,7 +169,7 @@ mod tests {
             prop_assert_eq!((kept[0], kept[kept.len() - 1]), (0, points.len() - 1));
             for ends in kept.windows(2) {
                 let error = |at: usize| distance_to_chord(points[at], points[ends[0]], points[ends[1]]);
-                prop_assert!((ends[0]..ends[1]).all(|at| error(at) <= 2.0 * tolerance));
+                prop_assert!((ends[0]..ends[1]).all(|at| error(at) <= tolerance));
             }
         }
     }
