@@ -102,10 +102,13 @@ pub(crate) fn store(scene: &Scene, text: &Text, chosen: &Chosen, mut unread: Vec
     let (pictures, whole) = (chosen.grid(|thing| matches!(thing, Thing::Picture(_))), padded(explained()));
     let fields = padded(evidence.controls.iter().map(|it| it.rect));
     let loops = Grid::new(evidence.annotations.iter().map(|it| it.rect));
-    // A border or a loop is no ink of its own, nor is the arrow of a select.
+    let inner = scene.bounds.grown(-FRINGE, -FRINGE);
+    let is_corner = |rect: Rect| inner.overlap_x(rect) < rect.width && inner.overlap_y(rect) < rect.height && rect.height < scene.ems(1.0);
+    // A border, a loop or a window's rounded corner is no ink of its own, nor is the arrow of a select.
     let is_outline = |rect: Rect| {
         text.rects_touching(rect).any(|block| block.share_inside(rect) > 0.5)
             || whole.rects_touching(rect).any(|other| other.share_inside(rect) > 0.5)
+            || is_corner(rect)
             || loops.rects_touching(rect).any(|other| other.iou(rect) > 0.5)
             || fields.holds(rect) && !scene.sees(Trait::Text, rect)
     };
@@ -130,9 +133,11 @@ pub(crate) fn store(scene: &Scene, text: &Text, chosen: &Chosen, mut unread: Vec
     };
     let tags = padded(scene.tags());
     let reason = |rect: Rect| {
-        let (text, icon) = (scene.chance(Trait::Text, rect), scene.chance(Trait::Icon, rect));
+        let (as_text, as_icon) = (scene.chance(Trait::Text, rect), scene.chance(Trait::Icon, rect));
         let is_wordlike = rect.width as f32 >= LINE_SHAPE * rect.height as f32 || tags.holds(rect);
-        if text > icon + if is_wordlike { 0.0 } else { 0.5 } { UnreadReason::Illegible } else { UnreadReason::Icon }
+        let is_among_text = text.touching(rect.grown(scene.ems(SMALLEST_LETTER.0), 0)).next().is_some() || scene.sees(Trait::Table, rect);
+        let is_text = if is_wordlike { as_text > as_icon } else { is_among_text && as_text - as_icon > 0.5 };
+        if is_text { UnreadReason::Illegible } else { UnreadReason::Icon }
     };
     for area in unread.iter_mut().filter(|area| matches!(area.reason, UnreadReason::Icon | UnreadReason::Illegible)) {
         area.reason = reason(area.rect);
@@ -142,6 +147,14 @@ pub(crate) fn store(scene: &Scene, text: &Text, chosen: &Chosen, mut unread: Vec
     unread.extend(missed.map(|rect| Unread { rect, reason: reason(rect) }));
     let missed = unmentioned_text(scene, &mentioned(&unread));
     unread.extend(missed.into_iter().map(|rect| Unread { rect, reason: UnreadReason::Illegible }));
+
+    // The details of a drawing are parts of it.
+    let areas = Grid::new(unread.iter().map(|area| area.rect));
+    let is_drawing = |index: usize| areas.rect(index).width < LINE_SHAPE as i32 * areas.rect(index).height;
+    unread.retain(|area| {
+        let is_word = area.rect.width as f32 >= LINE_SHAPE * area.rect.height as f32;
+        is_word || !areas.around(area.rect).any(|index| is_drawing(index) && areas.rect(index).area() > area.rect.area())
+    });
 
     let listed = |reason: UnreadReason| move |rect: Rect| Unread { rect, reason };
     unread.extend(chosen.rects(|thing| matches!(thing, Thing::UnnamedIcon)).map(listed(UnreadReason::Icon)));

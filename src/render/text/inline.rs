@@ -12,8 +12,10 @@ use crate::{
 
 /// A button whose fill has this chroma is named by its colour.
 const COLORED_BUTTON: u8 = 40;
-/// A shape or unnamed symbol up to this many pixels, or one and a half times its line's text, needs no box.
-const SMALL: i32 = 40;
+/// A shape or unnamed symbol needs no box up to this many pixels, or this part of the image's width.
+const SMALL: (i32, i32) = (64, 24);
+/// Unread text needs no box unless it is this many times as wide as it is high.
+const WORDS: i32 = 3;
 
 #[derive(Clone, Copy)]
 pub(super) struct Setting {
@@ -47,7 +49,7 @@ fn icon_name(icon: &Icon) -> String {
 fn as_icon(evidence: &Evidence, node: &PageNode) -> Option<String> {
     match node.kind {
         NodeKind::Icon => Some(icon_name(&evidence.icons[node.index])),
-        NodeKind::Unread if !gives_its_place(evidence, node) => Some("unnamed".into()),
+        NodeKind::Unread if evidence.unread[node.index].reason == UnreadReason::Icon && !gives_its_place(evidence, node) => Some("unnamed".into()),
         _ => None,
     }
 }
@@ -71,10 +73,8 @@ pub(super) fn gives_its_place(evidence: &Evidence, node: &PageNode) -> bool {
     let rect = evidence.bounds(node);
     match node.kind {
         NodeKind::Control => evidence.controls[node.index].kind != ControlKind::Tab,
-        NodeKind::Unread if evidence.unread[node.index].reason != UnreadReason::Icon => true,
-        NodeKind::Unread | NodeKind::Shape => {
-            rect.width.max(rect.height) > SMALL.max(evidence.metadata.width as i32 / 40)
-        }
+        NodeKind::Unread if evidence.unread[node.index].reason != UnreadReason::Icon => rect.width >= WORDS * rect.height,
+        NodeKind::Unread | NodeKind::Shape => rect.width.max(rect.height) > SMALL.0.max(evidence.metadata.width as i32 / SMALL.1),
         _ => false,
     }
 }
@@ -92,7 +92,8 @@ fn control(evidence: &Evidence, node: &PageNode, setting: Setting) -> String {
     words.extend((!setting.in_cell).then(|| format!("@{x},{y}")));
     let mut parts = vec![words.join(" ")];
     parts.extend(icons(evidence, &node.children));
-    let is_unread = |child: &PageNode| child.kind == NodeKind::Unread && as_icon(evidence, child).is_none();
+    let is_field = matches!(control.kind, ControlKind::Input | ControlKind::Select);
+    let is_unread = |child: &PageNode| is_field && child.kind == NodeKind::Unread && as_icon(evidence, child).is_none();
     parts.extend(match (control.value.as_deref().filter(|value| !value.is_empty()), &control.placeholder) {
         (Some(value), _) => Some(format!("holds {}", escape::quoted(value))),
         (None, Some(hint)) => Some(format!("empty, placeholder {}", escape::quoted(hint))),
@@ -129,7 +130,7 @@ fn mark(evidence: &Evidence, node: &PageNode) -> String {
         UnreadReason::Icon => "a drawing",
         _ => "illegible text",
     };
-    format!("«not read: {what} {rect}»")
+    if gives_its_place(evidence, node) { format!("«not read: {what} {rect}»") } else { format!("«{what}»") }
 }
 
 /// One piece for each node, but one for each run of icons. A note on icons goes in the piece after it.
@@ -161,6 +162,7 @@ pub(super) fn pieces(evidence: &Evidence, nodes: &[&PageNode], setting: Setting)
         };
         pieces.push((text, Vec::new()));
     }
+    pieces.dedup_by(|a, b| a.0 == "«illegible text»" && a == b);
     pieces
 }
 

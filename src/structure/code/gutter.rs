@@ -9,6 +9,8 @@ use crate::{
 /// How far a number's last digit may be from the gutter's edge, and the code starts at the earliest, in columns.
 const RAGGED: f32 = 1.3;
 const NARROWEST_MARGIN: f32 = 0.6;
+/// Text that ends further left of the numbers than this many columns is another pane's.
+const WIDEST: f32 = 8.0;
 /// The share of the rows that have a number, and of the numbers that follow the one before.
 const REGULAR: f32 = 0.6;
 
@@ -42,8 +44,11 @@ impl Gutter {
         let is_in_gutter =
             |at: &usize| numbers[*at].is_some() || (blocks[rows[*at][0]].rect.right() as f32 - edge).abs() < pitch;
         let numbered = (0..rows.len()).find(is_in_gutter)?..=(0..rows.len()).rfind(is_in_gutter)?;
-        *rows = rows[numbered.clone()].to_vec();
-        Some(Self { numbers: numbers[numbered].to_vec(), right: edge + NARROWEST_MARGIN * pitch })
+        let is_near = |&id: &usize| blocks[id].rect.right() as f32 > edge - WIDEST * pitch;
+        let near = numbered.map(|at| (rows[at].iter().copied().filter(is_near).collect::<Vec<_>>(), numbers[at]));
+        let (kept, numbers) = near.filter(|(row, _)| !row.is_empty()).unzip();
+        *rows = kept;
+        Some(Self { numbers, right: edge + NARROWEST_MARGIN * pitch })
     }
 
     /// The part of a block that lies in the gutter, even if it was misread, and the rest.

@@ -14,7 +14,7 @@ use crate::{
     evidence::{Block, Code, Color, Mark, Part, Rect, RegionKind, Shape, ShapeKind, Span},
     geometry::{Grid, median, rows},
     screen::Trait,
-    segment::sample::{color_at, usual_color},
+    segment::sample::{self, color_at, usual_color},
 };
 
 /// A character read with less confidence is doubtful.
@@ -232,7 +232,7 @@ pub(crate) fn add(scene: &Scene, evidence: &mut crate::Evidence, backdrop: Optio
         let is_selected = block.marks.contains(&Mark::Selected);
         let page = pages.iter().find(|page| in_code && page.0.intersects(rect));
         let diff = page.and_then(|page| diff_mark(block, page.1));
-        let is_hidden = block.color.difference(block.background) < INVISIBLE;
+        let is_hidden = block.color.difference(block.background) < INVISIBLE && sample::contrast(scene.pixels, rect) < 2 * INVISIBLE;
         let is_faded = f32::from(contrast(block)) < GREYED.0 * f32::from(usual.contrast)
             && block.color.chroma() < GREYED.1
             && block.color.luma() < GREYED.2;

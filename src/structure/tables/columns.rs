@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    phrases::{Line, Phrase},
+    phrases::{Line, Phrase, is_typed},
     rules::Rules,
 };
 use crate::{
@@ -58,8 +58,6 @@ fn coverage(area: Rect, spans: impl Iterator<Item = Range<i32>>) -> Vec<i32> {
 /// For each line, from the left, the boxes that belong to one cell each: phrases with their icons, and lone widgets.
 pub(super) fn spans(blocks: &[Block], lines: &[Line], widgets: &[&Proposal], rules: &Rules, em: f32) -> Vec<Vec<Rect>> {
     let Some(area) = Rect::around(lines.iter().map(|line| line.rect)) else { return Vec::new() };
-    // A space in a monospaced face is itself a narrow gap.
-    let is_typed = |block: &Block| block.monospaced && block.text.contains(|c: char| c.is_ascii_alphabetic());
     let narrow_gaps = |phrase: &'_ Phrase| -> Vec<Range<i32>> {
         let pairs =
             phrase.pieces.windows(2).filter(|pair| pair[0].block != pair[1].block || !is_typed(&blocks[pair[0].block]));

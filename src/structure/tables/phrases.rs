@@ -86,6 +86,11 @@ impl Line {
     }
 }
 
+/// Whether a block is from a terminal or an editor, where a space is wide and a row of dots is text.
+pub(super) fn is_typed(block: &Block) -> bool {
+    block.monospaced && block.text.contains(|c: char| c.is_ascii_alphabetic() || "[]#".contains(c))
+}
+
 /// The widest stretch without ink between two x's of a block.
 fn widest_gap(scene: &Scene, block: Rect, between: Range<i32>) -> Range<i32> {
     let (mut widest, mut start) = (0..0, between.start);
@@ -103,7 +108,7 @@ fn widest_gap(scene: &Scene, block: Rect, between: Range<i32>) -> Range<i32> {
 /// The parts of a block between its leaders: rows of dots or dashes that lead the eye, or are a broken rule.
 fn between_leaders(scene: &Scene, block: &Block, index: usize) -> Vec<Piece> {
     let is_dot = |glyph: &Glyph| "-_.,'·…─— ".contains(glyph.character);
-    let is_leader = |run: &[Glyph]| is_dot(&run[0]) && run.iter().filter(|glyph| glyph.character != ' ').count() >= 5;
+    let is_leader = |run: &[Glyph]| !is_typed(block) && is_dot(&run[0]) && run.iter().filter(|glyph| glyph.character != ' ').count() >= 5;
     let (mut spans, mut start, mut end) = (Vec::new(), 0, 0);
     for run in block.glyphs.chunk_by(|a, b| is_dot(a) == is_dot(b)) {
         end += run.len();
