@@ -127,10 +127,10 @@ impl Cells {
         likely.map(|(x, y)| self.in_pixels([x, y, x + 1, y + 1].map(|edge| edge as f32)))
     }
 
-    /// The box, in pixels, of each connected patch of cells that have the trait.
-    fn patches(&self, of: Trait) -> Vec<Rect> {
+    /// The box, in pixels, of each connected patch of cells whose probability is above `likely_from`.
+    fn patches(&self, of: Trait, likely_from: f32) -> Vec<Rect> {
         let mut likely = Bitmap::new(self.bounds);
-        for (index, _) in (0..).zip(&self.list).filter(|(_, cell)| cell.0[of as usize] > 0) {
+        for (index, _) in (0..).zip(&self.list).filter(|(_, cell)| cell.chance(of) > likely_from) {
             likely.fill(Rect::new(index % self.bounds.width, index / self.bounds.width, 1, 1), true);
         }
         let edges = |rect: Rect| [rect.x, rect.y, rect.right(), rect.bottom()].map(|edge| edge as f32);
@@ -139,8 +139,8 @@ impl Cells {
     }
 
     /// The patches that are at least `least` pixels each way, once those whose boxes come within `reach` are joined.
-    pub fn areas(&self, of: Trait, least: i32, reach: i32) -> Vec<Rect> {
-        let mut patches = self.patches(of);
+    pub fn areas(&self, of: Trait, likely_from: f32, least: i32, reach: i32) -> Vec<Rect> {
+        let mut patches = self.patches(of, likely_from);
         patches.retain(|patch| patch.width.max(patch.height) >= least);
         let joined = Grid::new(patches.iter().copied()).clusters(|patch| patch.grown(reach, reach)).gather(patches);
         joined.into_iter().filter_map(Rect::around).filter(|area| area.width.min(area.height) >= least).collect()

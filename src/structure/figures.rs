@@ -20,13 +20,16 @@ const DIAGRAM_BREAK: f32 = 6.0;
 /// A diagram's outermost nodes may lie this many ems past where the model is sure of it.
 const DIAGRAM_MARGIN: f32 = 4.0;
 
+/// The least probability of a chart whose values could be read, which is evidence in itself, and of any other.
+const POSSIBLE_CHART: f32 = 0.15;
+const SURE_CHART: f32 = 0.6;
 /// The least mean probability over a diagram that was read.
 const SURE_DIAGRAM: f32 = 0.4;
 
 /// Where the screen model sees diagrams, in an image with these `bounds` and body text of `em` pixels.
 pub(crate) fn diagram_areas(sight: &Sight, em: f32, bounds: Rect) -> Vec<Rect> {
     let [least, reach, margin] = [SMALLEST, DIAGRAM_BREAK, DIAGRAM_MARGIN].map(|ems| (ems * em) as i32);
-    let areas = sight.cells.areas(Trait::Diagram, least, reach).into_iter();
+    let areas = sight.cells.areas(Trait::Diagram, 0.5, least, reach).into_iter();
     areas.map(|area| area.grown(margin, margin).intersection(bounds)).collect()
 }
 
@@ -37,10 +40,11 @@ fn figure(rect: Rect, score: f32, thing: Thing, text: Vec<Run>) -> Proposal {
 pub(crate) fn find(scene: &Scene, text: &Text) -> Vec<Proposal> {
     let codes = barcodes::read(scene, scene.bounds).into_iter();
     let mut found: Vec<Proposal> = codes.map(|code| figure(code.rect, 1.0, Thing::Barcode(code), Vec::new())).collect();
-    for area in scene.areas(Trait::Chart, SMALLEST, CHART_BREAK) {
-        for read in charts::read(scene, text, area) {
+    for area in scene.sight.cells.areas(Trait::Chart, POSSIBLE_CHART, scene.ems(SMALLEST), scene.ems(CHART_BREAK)) {
+        for read in charts::read(scene, text, area.intersection(scene.bounds)) {
             let score = scene.chance(Trait::Chart, read.chart.rect);
-            if score > scene.chance(Trait::Table, read.chart.rect) {
+            let has_values = read.chart.series.iter().flat_map(|series| &series.points).any(|point| point.value.is_some());
+            if score > scene.chance(Trait::Table, read.chart.rect).max(if has_values { POSSIBLE_CHART } else { SURE_CHART }) {
                 found.push(figure(read.chart.rect, score, Thing::Chart(read.chart), [read.said, read.ticks].concat()));
             }
         }

@@ -62,7 +62,7 @@ impl<'a> Scene<'a> {
 
     /// Where the screen model sees a trait: areas of at least `least` ems each way, joined over gaps of `reach` ems.
     pub fn areas(&self, of: Trait, least: f32, reach: f32) -> Vec<Rect> {
-        let areas = self.sight.cells.areas(of, self.ems(least), self.ems(reach));
+        let areas = self.sight.cells.areas(of, 0.5, self.ems(least), self.ems(reach));
         areas.into_iter().map(|area| area.intersection(self.bounds)).collect()
     }
 }

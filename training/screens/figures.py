@@ -104,7 +104,7 @@ def chart(page: Composer, width: float, height: float) -> str:
         caption = {"name": words.short() * page.chance(0.4), "nameLocation": "middle", "nameGap": 32}
         return {"axisLine": {"show": page.chance(0.7)}, "axisLabel": {"color": ink, "fontSize": look.size - 1}, **lines, **caption, **facts}
 
-    position = "outside" if kind == "pie" else "inside" if stacked else "top"
+    position = rng.choice(["outside", "inside"]) if kind == "pie" else "inside" if stacked else "top"
     series: list[dict[str, Any]] = []
     for name in names:
         data: list[Any] = values()

@@ -77,7 +77,7 @@ def switches(rng: random.Random, look: Look, faded: str) -> dict[str, str]:
     """Checkboxes, radios, toggles and sliders."""
     side, edge = look.size + rng.randint(-1, 5), look.shade(rng.uniform(0.2, 0.85))
     empty = f"border:{rng.choice([1, 1, 1, 1.5, 2])}px solid {edge};background:{rng.choice([look.ground, look.shade(0.08)])}"
-    if not look.dark and rng.random() < 0.4:
+    if rng.random() < (0.2 if look.dark else 0.4):
         empty += ";background:#fff"
     if rng.random() < 0.2:
         empty = (

@@ -68,7 +68,9 @@ def draw_run(browser: Browser, kit: kits.Kit, names: list[str], folder: Path) ->
         scale = rng.choice(PHONE_SCALES if layout.scene == "phone" else SCALES)
         screen = {"width": layout.width, "height": layout.height, "deviceScaleFactor": scale, "mobile": False}
         devtools.send("Emulation.setDeviceMetricsOverride", screen)
-        style = f"width:{layout.width}px;height:{layout.height}px;background:{look.ground};color:{look.ink};color-scheme:{page.shade};"
+        # Many dark pages leave the browser's own controls light.
+        scheme = rng.choice([page.shade, "light"]) if kit["name"] == "browser" else page.shade
+        style = f"width:{layout.width}px;height:{layout.height}px;background:{look.ground};color:{look.ink};color-scheme:{scheme};"
         style += f"font-family:{look.font};font-size:{look.size}px"
         root = {attribute: kits.fill(value, rng, {page.shade}) for attribute, value in kit.get("root", {}).items()}
         try:
