@@ -1,7 +1,6 @@
 //! Chooses among proposals, so that each character has at most one holder, and cuts the text where holders change.
 
-use std::collections::BTreeMap;
-
+use super::nest::child;
 use crate::{
     Evidence,
     evidence::{Block, NodeKind, PageNode, Part},
@@ -39,25 +38,16 @@ fn admits(outer: &Thing, inner: &Thing) -> bool {
 
 /// Children for the `held` blocks, under a line or under a row and a cell where their slots say so.
 fn children(held: &[(Slot, usize)]) -> Vec<PageNode> {
-    let texts = |held: &[(Slot, usize)]| held.iter().map(|&(_, block)| PageNode::leaf(NodeKind::Text, block)).collect();
-    let mut groups = BTreeMap::<(usize, usize), Vec<(Slot, usize)>>::new();
+    let mut holder = PageNode::leaf(NodeKind::Region, 0);
     for &(slot, block) in held {
-        let key = match slot {
-            Slot::Gutter(line) | Slot::Line(line) => (line, 0),
-            Slot::Cell(row, column) => (row, column),
-            _ => return texts(held),
+        let parent = match slot {
+            Slot::Gutter(line) | Slot::Line(line) => child(&mut holder, NodeKind::Line, line),
+            Slot::Cell(row, column) => child(child(&mut holder, NodeKind::Row, row), NodeKind::Cell, column),
+            _ => &mut holder,
         };
-        groups.entry(key).or_default().push((slot, block));
+        parent.children.push(PageNode::leaf(NodeKind::Text, block));
     }
-    let groups: Vec<_> = groups.into_iter().collect();
-    let outer = |groups: &[((usize, usize), Vec<(Slot, usize)>)]| match groups[0].1[0].0 {
-        Slot::Cell(row, _) => {
-            let cells = groups.iter().map(|((_, column), held)| PageNode::new(NodeKind::Cell, *column, texts(held)));
-            PageNode::new(NodeKind::Row, row, cells.collect())
-        }
-        _ => PageNode::new(NodeKind::Line, groups[0].0.0, texts(&groups[0].1)),
-    };
-    groups.chunk_by(|a, b| a.0.0 == b.0.0).map(outer).collect()
+    holder.children
 }
 
 fn push<T: Clone>(list: &mut Vec<T>, item: &T) -> usize {

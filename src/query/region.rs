@@ -122,6 +122,7 @@ pub(crate) fn filtered(evidence: &Evidence, region: Rect) -> Evidence {
     let placed = part.tree.iter().flat_map(PageNode::walk).filter(|node| node.kind == NodeKind::Unread).count();
     let others: Vec<_> = part.unread.drain(placed..).filter(|area| area.rect.intersects(region)).collect();
     part.unread.extend(others);
+    part.masks.retain(|mask| mask.intersects(region));
     part.pictures.retain(|picture| picture.rect.intersects(region));
     part.annotations.retain(|annotation| annotation.rect.intersects(region));
     part.layout.set_lines(evidence.layout.lines.iter().copied().filter(|line| line.rect.intersects(region)).collect());

@@ -34,6 +34,8 @@ const MOST_HEIGHT: f32 = 3.2;
 const BOX_ERROR: f32 = 0.3;
 /// What the screen model's view of the kind, from afar, counts for against the reader's.
 const DISTANT_WEIGHT: f32 = 0.5;
+/// From afar, no kind is taken to be less likely than this.
+const NEVER_RULED_OUT: f32 = 0.03;
 /// The least probability of a kind. An invented control is worse than a missed one.
 const SURE: f32 = 0.6;
 const SURE_OF_A_SPOT: f32 = 0.85;
@@ -88,8 +90,11 @@ fn planes(strip: &[u8]) -> Vec<f32> {
 
 fn judge(candidate: &Candidate, rect: Rect, logits: &[f32]) -> Option<Element> {
     let (near, &[on, mixed, disabled, placeholder]) = logits.split_last_chunk()?;
-    let both: Vec<f32> =
-        near.iter().zip(candidate.chances).map(|(near, far)| near + DISTANT_WEIGHT * far.ln()).collect();
+    let both: Vec<f32> = near
+        .iter()
+        .zip(candidate.chances)
+        .map(|(near, far)| near + DISTANT_WEIGHT * far.max(NEVER_RULED_OUT).ln())
+        .collect();
     let (best, score) = likeliest(&both);
     let kind = KIND_OF_OUTPUT
         [best.checked_sub(KINDS.start).filter(|_| score >= if candidate.is_spot { SURE_OF_A_SPOT } else { SURE })?];

@@ -21,9 +21,11 @@ const LIKELY_CONTROL: f32 = 0.6;
 const SURE_ICON: f32 = 0.62;
 /// The least probability at which a spot that is in no group gets a closer look.
 const POSSIBLE: f32 = 0.06;
-/// The same for a box this many times as wide as it is high. From close up, an empty cell looks just like a field.
+/// The same for a box that is longer than a toggle, in cells. From close up, a table's cell looks just like a field.
 const POSSIBLE_FIELD: f32 = 0.35;
-const LONG: i32 = 3;
+const LONG: f32 = 7.0;
+/// The sides of a square differ by at most this many pixels.
+const SQUARE: i32 = 1;
 /// Of two boxes, the one that lies this much inside the other is part of it.
 const SAME_THING: f32 = 0.6;
 
@@ -122,8 +124,11 @@ pub(super) fn controls(cells: &Cells, spots: &Spots) -> Vec<Candidate> {
     let spots = spots.map(|rect| candidate(rect, true, cells.within(rect)));
     let groups = found.iter().map(|group| candidate(group.rect, false, group.members.iter().map(|member| member.cell)));
     let is_possible = |spot: &Candidate| {
-        let is_long = spot.rect.width > LONG * spot.rect.height;
-        spot.chances[KINDS].iter().sum::<f32>() >= if is_long { POSSIBLE_FIELD } else { POSSIBLE }
+        let is_long = spot.rect.width as f32 > LONG * cells.side;
+        // An icon of a switch's shape may be one.
+        let is_square = (spot.rect.width - spot.rect.height).abs() <= SQUARE;
+        let as_icon = if is_square { cells.chance(Trait::Icon, spot.rect) } else { 0.0 };
+        as_icon + spot.chances[KINDS].iter().sum::<f32>() >= if is_long { POSSIBLE_FIELD } else { POSSIBLE }
     };
     groups.chain(spots.filter(is_possible)).collect()
 }

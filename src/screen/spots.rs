@@ -13,8 +13,6 @@ const SYMBOL: (f32, f32) = (0.4, 2.4);
 const PART_GAP: f32 = 0.15;
 /// The least and the most height of a box that may be a control, in ems.
 const BOX: (f32, f32) = (0.7, 4.5);
-/// Ink in a block of this many characters is text.
-const WORD: usize = 3;
 
 pub(crate) struct Spots {
     /// Small patches of ink outside words.
@@ -26,8 +24,10 @@ pub(crate) struct Spots {
 impl Spots {
     pub fn find(segments: &Segments, scan: &Scan, blocks: &[Block], em: f32) -> Self {
         let is_within = |(least, most): (f32, f32), length: i32| (least * em..=most * em).contains(&(length as f32));
+        let words = blocks.iter().flat_map(|block| block.glyphs.split(|glyph| glyph.character == ' '));
         let words =
-            Grid::new(blocks.iter().filter(|block| block.glyphs.len() >= WORD).map(|block| block.rect.grown(1, 1)));
+            words.filter(|word| word.len() > 1).filter_map(|word| Rect::around(word.iter().map(|glyph| glyph.rect)));
+        let words = Grid::new(words.map(|word| word.grown(1, 1)));
         let blobs = segments.blobs.iter().map(|blob| blob.rect);
         let parts: Vec<Rect> =
             blobs.filter(|&rect| rect.width.max(rect.height) as f32 <= SYMBOL.1 * em && !words.holds(rect)).collect();

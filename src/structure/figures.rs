@@ -8,7 +8,7 @@ use super::{
     text::Text,
 };
 use crate::{
-    evidence::Rect,
+    evidence::{Chart, ChartKind, Rect},
     screen::{Sight, Trait},
 };
 
@@ -23,13 +23,15 @@ const DIAGRAM_MARGIN: f32 = 4.0;
 /// The least probability of a chart whose values could be read, which is evidence in itself, and of any other.
 const POSSIBLE_CHART: f32 = 0.15;
 const SURE_CHART: f32 = 0.6;
-/// The least mean probability over a diagram that was read.
-const SURE_DIAGRAM: f32 = 0.4;
+/// The same for a chart of which nothing could be read.
+const CERTAIN_CHART: f32 = 0.9;
+/// The least probability of a diagram whose connectors could be followed.
+const LIKELY_DIAGRAM: f32 = 0.3;
 
 /// Where the screen model sees diagrams, in an image with these `bounds` and body text of `em` pixels.
 pub(crate) fn diagram_areas(sight: &Sight, em: f32, bounds: Rect) -> Vec<Rect> {
     let [least, reach, margin] = [SMALLEST, DIAGRAM_BREAK, DIAGRAM_MARGIN].map(|ems| (ems * em) as i32);
-    let areas = sight.cells.areas(Trait::Diagram, 0.5, least, reach).into_iter();
+    let areas = sight.cells.areas(Trait::Diagram, LIKELY_DIAGRAM, least, reach).into_iter();
     areas.map(|area| area.grown(margin, margin).intersection(bounds)).collect()
 }
 
@@ -43,10 +45,24 @@ pub(crate) fn find(scene: &Scene, text: &Text) -> Vec<Proposal> {
     for area in scene.sight.cells.areas(Trait::Chart, POSSIBLE_CHART, scene.ems(SMALLEST), scene.ems(CHART_BREAK)) {
         for read in charts::read(scene, text, area.intersection(scene.bounds)) {
             let score = scene.chance(Trait::Chart, read.chart.rect);
-            let has_values = read.chart.series.iter().flat_map(|series| &series.points).any(|point| point.value.is_some());
-            if score > scene.chance(Trait::Table, read.chart.rect).max(if has_values { POSSIBLE_CHART } else { SURE_CHART }) {
+            let has_values =
+                read.chart.series.iter().flat_map(|series| &series.points).any(|point| point.value.is_some());
+            if score
+                > scene.chance(Trait::Table, read.chart.rect).max(if has_values { POSSIBLE_CHART } else { SURE_CHART })
+            {
                 found.push(figure(read.chart.rect, score, Thing::Chart(read.chart), [read.said, read.ticks].concat()));
             }
+        }
+    }
+    for area in scene.areas(Trait::Chart, 2.0 * SMALLEST, 0.0) {
+        let score = scene.chance(Trait::Chart, area);
+        if score > CERTAIN_CHART && !found.iter().any(|other| other.rect.intersects(area)) {
+            found.push(figure(
+                area,
+                score,
+                Thing::Chart(Chart::new(area, ChartKind::Unknown, None, Vec::new())),
+                Vec::new(),
+            ));
         }
     }
     for read in diagram_areas(&scene.sight, scene.em, scene.bounds)
@@ -54,7 +70,7 @@ pub(crate) fn find(scene: &Scene, text: &Text) -> Vec<Proposal> {
         .filter_map(|area| diagrams::read(scene, text, area))
     {
         let (rect, score) = (read.diagram.rect, scene.chance(Trait::Diagram, read.diagram.rect));
-        found.extend((score > SURE_DIAGRAM).then(|| figure(rect, score, Thing::Diagram(read.diagram), read.said)));
+        found.extend((score > LIKELY_DIAGRAM).then(|| figure(rect, score, Thing::Diagram(read.diagram), read.said)));
     }
     found
 }

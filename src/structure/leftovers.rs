@@ -50,7 +50,11 @@ fn words(scene: &Scene, rects: Vec<Rect>) -> impl Iterator<Item = Rect> + use<> 
 
 /// Text that the screen model sees and that nothing speaks of, as under a seal.
 fn unmentioned_text(scene: &Scene, mentioned: &Grid) -> Vec<Rect> {
-    let is_missed = |cell: &Rect| mentioned.touching(*cell).next().is_none() && scene.segments.mask.count(*cell) > 0;
+    let is_missed = |cell: &Rect| {
+        mentioned.touching(*cell).next().is_none()
+            && scene.segments.mask.count(*cell) > 0
+            && contrast(scene.pixels, *cell) >= 2 * FAINTEST_INK
+    };
     let cells = scene.sight.cells.likely_in(Trait::Text, scene.bounds).filter(is_missed).collect();
     words(scene, cells).filter(|rect| rect.width.min(rect.height) >= scene.ems(SMALLEST_LETTER.0)).collect()
 }
@@ -103,7 +107,9 @@ pub(crate) fn store(scene: &Scene, text: &Text, chosen: &Chosen, mut unread: Vec
     let fields = padded(evidence.controls.iter().map(|it| it.rect));
     let loops = Grid::new(evidence.annotations.iter().map(|it| it.rect));
     let inner = scene.bounds.grown(-FRINGE, -FRINGE);
-    let is_corner = |rect: Rect| inner.overlap_x(rect) < rect.width && inner.overlap_y(rect) < rect.height && rect.height < scene.ems(1.0);
+    let is_corner = |rect: Rect| {
+        inner.overlap_x(rect) < rect.width && inner.overlap_y(rect) < rect.height && rect.height < scene.ems(1.0)
+    };
     // A border, a loop or a window's rounded corner is no ink of its own, nor is the arrow of a select.
     let is_outline = |rect: Rect| {
         text.rects_touching(rect).any(|block| block.share_inside(rect) > 0.5)
@@ -117,10 +123,11 @@ pub(crate) fn store(scene: &Scene, text: &Text, chosen: &Chosen, mut unread: Vec
     lines
         .retain(|line| line.rect.width.max(line.rect.height) >= scene.ems(SHORTEST_LINE) && !pictures.holds(line.rect));
     unread.retain(|area| {
+        let is_loop = loops.rects_touching(area.rect).any(|other| other.iou(area.rect) > 0.5);
         let is_text = area.reason == UnreadReason::UnknownScript
             || area.reason != UnreadReason::Icon && scene.sees(Trait::Text, area.rect) && !pictures.holds(area.rect);
         let is_clear = contrast(scene.pixels, area.rect.grown(1, 1)) >= FAINTEST_INK;
-        is_clear && (is_text || !whole.holds(area.rect) && !is_outline(area.rect))
+        is_clear && !is_loop && (is_text || !whole.holds(area.rect) && !is_outline(area.rect))
     });
     let shapes = shapes(scene, text, &whole, &unread, evidence);
     // A shape with something on it, such as a badge, is more than its outline.
@@ -135,7 +142,8 @@ pub(crate) fn store(scene: &Scene, text: &Text, chosen: &Chosen, mut unread: Vec
     let reason = |rect: Rect| {
         let (as_text, as_icon) = (scene.chance(Trait::Text, rect), scene.chance(Trait::Icon, rect));
         let is_wordlike = rect.width as f32 >= LINE_SHAPE * rect.height as f32 || tags.holds(rect);
-        let is_among_text = text.touching(rect.grown(scene.ems(SMALLEST_LETTER.0), 0)).next().is_some() || scene.sees(Trait::Table, rect);
+        let is_among_text = text.touching(rect.grown(scene.ems(SMALLEST_LETTER.0), 0)).next().is_some()
+            || scene.sees(Trait::Table, rect);
         let is_text = if is_wordlike { as_text > as_icon } else { is_among_text && as_text - as_icon > 0.5 };
         if is_text { UnreadReason::Illegible } else { UnreadReason::Icon }
     };
@@ -153,7 +161,8 @@ pub(crate) fn store(scene: &Scene, text: &Text, chosen: &Chosen, mut unread: Vec
     let is_drawing = |index: usize| areas.rect(index).width < LINE_SHAPE as i32 * areas.rect(index).height;
     unread.retain(|area| {
         let is_word = area.rect.width as f32 >= LINE_SHAPE * area.rect.height as f32;
-        is_word || !areas.around(area.rect).any(|index| is_drawing(index) && areas.rect(index).area() > area.rect.area())
+        is_word
+            || !areas.around(area.rect).any(|index| is_drawing(index) && areas.rect(index).area() > area.rect.area())
     });
 
     let listed = |reason: UnreadReason| move |rect: Rect| Unread { rect, reason };

@@ -90,7 +90,9 @@ pub(crate) fn font_size(block: &Block) -> f32 {
 
 /// The font size of the middle character, with blocks ordered by size.
 pub(super) fn usual_font_size<'a>(blocks: impl IntoIterator<Item = &'a Block>) -> Option<f32> {
-    let level = blocks.into_iter().filter(|block| block.rotation.is_none());
+    // A row of dashes or dots is no measure of its font.
+    let level =
+        blocks.into_iter().filter(|block| block.rotation.is_none() && block.text.contains(char::is_alphanumeric));
     median(level.flat_map(|block| std::iter::repeat_n(font_size(block), block.glyphs.len().min(LONG_BLOCK))))
 }
 

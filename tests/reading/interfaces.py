@@ -78,5 +78,5 @@ font: 70px/120px DejaVu Sans; color: #e33; text-align: center">★</i>""",
     "drawn-in-blue": """<p style="line-height: 50px; width: 320px; padding-left: 50px">
 Account details<br>Billing history<br>Close the account</p>
 <i style="left: 44px; top: 68px; width: 150px; height: 46px; border: 3px solid #06f; border-radius: 50%"></i>
-<i style="left: 205px; top: 76px; color: #06f; font: 600 22px Inter">2</i>""",
+<i style="left: 204px; top: 44px; color: #06f; font: 600 22px Inter">2</i>""",
 }

@@ -102,9 +102,13 @@ class Composer:
         field = self.mounted(kind, markup, f'class="g-widget g-field {tall}" style="width:{width:.0f}px" {facts}', own)
         if kind != "input" or tall or not self.chance(0.3):
             return field
-        name, color = rng.choice([("circled-cross", RED), ("circled-exclamation", RED)] + [(name, self.look.shade(0.5)) for name in TRAILING])
+        name, color = rng.choice(
+            [("circled-cross", RED), ("circled-exclamation", RED)] + [(name, self.look.shade(0.5)) for name in TRAILING]
+        )
         place = f"position:absolute;right:{rng.randint(7, 12)}px;z-index:3;display:flex"
-        return row(field, f'<span style="{place}">{self.icon(name, color, self.look.size)}</span>', style="position:relative;width:fit-content")
+        return row(
+            field, f'<span style="{place}">{self.icon(name, color, self.look.size)}</span>', style="position:relative;width:fit-content"
+        )
 
     def switch(self, kind: str, label: str = "", on: bool | None = None, disabled: bool | None = None) -> str:
         """A checkbox, radio or toggle, without its label."""

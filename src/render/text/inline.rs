@@ -49,7 +49,11 @@ fn icon_name(icon: &Icon) -> String {
 fn as_icon(evidence: &Evidence, node: &PageNode) -> Option<String> {
     match node.kind {
         NodeKind::Icon => Some(icon_name(&evidence.icons[node.index])),
-        NodeKind::Unread if evidence.unread[node.index].reason == UnreadReason::Icon && !gives_its_place(evidence, node) => Some("unnamed".into()),
+        NodeKind::Unread
+            if evidence.unread[node.index].reason == UnreadReason::Icon && !gives_its_place(evidence, node) =>
+        {
+            Some("unnamed".into())
+        }
         _ => None,
     }
 }
@@ -73,8 +77,12 @@ pub(super) fn gives_its_place(evidence: &Evidence, node: &PageNode) -> bool {
     let rect = evidence.bounds(node);
     match node.kind {
         NodeKind::Control => evidence.controls[node.index].kind != ControlKind::Tab,
-        NodeKind::Unread if evidence.unread[node.index].reason != UnreadReason::Icon => rect.width >= WORDS * rect.height,
-        NodeKind::Unread | NodeKind::Shape => rect.width.max(rect.height) > SMALL.0.max(evidence.metadata.width as i32 / SMALL.1),
+        NodeKind::Unread if evidence.unread[node.index].reason != UnreadReason::Icon => {
+            rect.width >= WORDS * rect.height
+        }
+        NodeKind::Unread | NodeKind::Shape => {
+            rect.width.max(rect.height) > SMALL.0.max(evidence.metadata.width as i32 / SMALL.1)
+        }
         _ => false,
     }
 }

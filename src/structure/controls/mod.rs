@@ -33,7 +33,9 @@ fn measure(scene: &Scene, text: &Text, element: &Element) -> Option<Proposal> {
     }
     let slot = match kind {
         // A box with no words is an icon, even if it can be clicked.
-        ControlKind::Button | ControlKind::Tab => words.as_ref().filter(|words| words.contains(char::is_alphanumeric)).map(|_| Slot::Label)?,
+        ControlKind::Button | ControlKind::Tab => {
+            words.as_ref().filter(|words| words.contains(char::is_alphanumeric)).map(|_| Slot::Label)?
+        }
         ControlKind::Input | ControlKind::Select if shows_placeholder => Slot::Placeholder,
         _ => Slot::Value,
     };

@@ -23,6 +23,8 @@ const DOUBTFUL: f32 = 0.55;
 const HEADING: (f32, f32) = (1.32, 0.4);
 /// The items of one bar are at most this many ems apart.
 const PEER_GAP: f32 = 14.0;
+/// No monospaced face has narrower columns than this, in ems.
+const NARROWEST_PITCH: f32 = 0.5;
 /// Greyed text has less than this share of its neighbours' contrast, and less chroma and luma than these.
 const GREYED: (f32, u8, u8) = (0.55, 30, 225);
 /// Text that differs from its background by less than this, in every channel, is not seen.
@@ -232,7 +234,8 @@ pub(crate) fn add(scene: &Scene, evidence: &mut crate::Evidence, backdrop: Optio
         let is_selected = block.marks.contains(&Mark::Selected);
         let page = pages.iter().find(|page| in_code && page.0.intersects(rect));
         let diff = page.and_then(|page| diff_mark(block, page.1));
-        let is_hidden = block.color.difference(block.background) < INVISIBLE && sample::contrast(scene.pixels, rect) < 2 * INVISIBLE;
+        let is_hidden = block.color.difference(block.background) < INVISIBLE
+            && sample::contrast(scene.pixels, rect) < 2 * INVISIBLE;
         let is_faded = f32::from(contrast(block)) < GREYED.0 * f32::from(usual.contrast)
             && block.color.chroma() < GREYED.1
             && block.color.luma() < GREYED.2;
@@ -248,7 +251,9 @@ pub(crate) fn add(scene: &Scene, evidence: &mut crate::Evidence, backdrop: Optio
             (free && worded && is_faded && !is_hidden && !usual.is_picture, Mark::Greyed),
             (is_hidden, Mark::Hidden),
         ];
-        block.font_size = Some(size.round() as u32);
+        // A squiggle adds to the height of the ink, but not to the pitch.
+        let by_pitch = super::code::pitch([&*block].into_iter()).map_or(size, |pitch| pitch / NARROWEST_PITCH);
+        block.font_size = Some(size.min(by_pitch).round() as u32);
         block.marks.extend(tests.into_iter().filter(|test| test.0).map(|test| test.1).chain(diff));
         block.marks.sort_unstable();
         block.marks.dedup();

@@ -66,6 +66,9 @@ fn is_switch(kind: Option<ControlKind>) -> bool {
 
 /// Says for each block which glyphs are no text, and takes out of the scene's sight what is text after all.
 pub(super) fn sort_out(scene: &mut Scene, text: &Text) -> Vec<Vec<bool>> {
+    // Beside code, every sign counts.
+    let pitches = super::monospace::pitches_around(text);
+    let is_code_sign = |id: usize| pitches[id].is_some() && text[id].text.chars().all(|c| "{}[]();,".contains(c));
     let Sight { cells, elements, icons } = &mut scene.sight;
     icons.retain(|icon| {
         let is_text = |(id, range): (usize, Range<usize>)| {
@@ -73,7 +76,9 @@ pub(super) fn sort_out(scene: &mut Scene, text: &Text) -> Vec<Vec<bool>> {
             let is_number = own.iter().all(|glyph| glyph.character.is_ascii_digit() && glyph.confidence >= LEGIBLE);
             let is_unsure_icon = icon.name.is_none()
                 || cells.chance(Trait::Text, icon.rect) > cells.chance(Trait::Icon, icon.rect) / 2.0;
-            is_running_text(&text[id], &range) || is_unsure_icon && (are_sure(own) && letters(own) > 0 || is_number)
+            is_code_sign(id)
+                || is_running_text(&text[id], &range)
+                || is_unsure_icon && (are_sure(own) && letters(own) > 0 || is_number)
         };
         !read_in(text, icon.rect).any(is_text)
     });
@@ -92,7 +97,8 @@ pub(super) fn sort_out(scene: &mut Scene, text: &Text) -> Vec<Vec<bool>> {
         }
     }
     let pictures = Grid::new(crate::structure::pictures::areas(scene));
-    for (block, dropped) in text.iter().zip(&mut dropped) {
+    for (id, dropped) in dropped.iter_mut().enumerate().filter(|(id, _)| !is_code_sign(*id)) {
+        let block = &text[id];
         let count = letters(&block.glyphs);
         if pictures.holds(block.rect) && count <= CHANCE_LETTERS && (count < 2 || block.confidence <= CREDIBLE) {
             dropped.fill(true);

@@ -5,6 +5,7 @@ mod branches;
 mod gutters;
 mod look_alikes;
 mod monospace;
+mod numerals;
 
 use rayon::prelude::*;
 
@@ -51,7 +52,7 @@ fn cut(block: Block, dropped: &[bool], boxes: &Grid) -> Vec<Block> {
 /// Also takes out of the scene's sight the icons and switches that turn out to be text.
 pub(crate) fn settle(scene: &mut Scene, mut blocks: Vec<Block>) -> Text {
     blocks.retain(|block| !block.glyphs.is_empty());
-    let read = Text::new(blocks);
+    let read = Text::new(numerals::join_strokes(blocks));
     let dropped = look_alikes::sort_out(scene, &read);
     let holds_words = |kind: Option<ControlKind>| kind.is_none_or(|kind| kind == ControlKind::Tab || !kind.has_state());
     let boxes = Grid::new(scene.sight.elements.iter().filter(|it| holds_words(it.kind)).map(|element| element.rect));

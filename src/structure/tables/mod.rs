@@ -5,6 +5,8 @@ mod columns;
 mod phrases;
 mod rules;
 
+use std::collections::HashSet;
+
 use self::{cells::Cell, columns::Entry, phrases::Line, rules::Rules};
 pub(super) use self::{
     columns::aligned,
@@ -18,7 +20,7 @@ use super::{
     text::Text,
 };
 use crate::{
-    evidence::Rect,
+    evidence::{Color, Rect},
     geometry::{Grid, median},
     screen::Trait,
 };
@@ -113,6 +115,14 @@ fn add_ticks(rows: &mut [Vec<String>], grid: &TableGrid, widgets: &[&Proposal]) 
     }
 }
 
+/// Drops the lone lines that stand on another fill, wholly to one side of the full rows, as a sidebar's do.
+fn drop_other_panes(text: &Text, rows: &mut Vec<Vec<usize>>) {
+    let in_full_rows = || rows.iter().filter(|row| row.len() > 1).flatten().map(|&id| &text[id]);
+    let Some(columns) = Rect::around(in_full_rows().map(|block| block.rect)) else { return };
+    let fills: HashSet<Color> = in_full_rows().map(|block| block.background).collect();
+    rows.retain(|row| columns.overlap_x(text[row[0]].rect) > 0 || fills.contains(&text[row[0]].background));
+}
+
 fn read(scene: &Scene, text: &Text, chosen: &Chosen, rules: &Rules, area: Rect, in_front: &Grid) -> Option<Proposal> {
     let belongs = |rect: Rect| !in_front.rects_touching(rect).any(|front| area.share_inside(front) < 0.5);
     let is_cell = |&id: &usize| chosen.is_free(id) && !rules::is_dashes(&text[id]) && belongs(text[id].rect);
@@ -120,6 +130,7 @@ fn read(scene: &Scene, text: &Text, chosen: &Chosen, rules: &Rules, area: Rect, 
         row.iter().map(|&id| scene.chance(Trait::Table, text[id].rect)).sum::<f32>() / row.len() as f32
     };
     let mut rows = text.rows(text.inside(area.grown(scene.ems(0.5), scene.ems(0.5))).filter(is_cell));
+    drop_other_panes(text, &mut rows);
     rows.truncate(rows.iter().rposition(|row| chance(row) > LIKELY_LINE)? + 1);
     rows.drain(..rows.iter().position(|row| chance(row) > LIKELY_LINE)?);
     let score = rows.iter().map(chance).sum::<f32>() / rows.len() as f32;

@@ -108,7 +108,9 @@ fn widest_gap(scene: &Scene, block: Rect, between: Range<i32>) -> Range<i32> {
 /// The parts of a block between its leaders: rows of dots or dashes that lead the eye, or are a broken rule.
 fn between_leaders(scene: &Scene, block: &Block, index: usize) -> Vec<Piece> {
     let is_dot = |glyph: &Glyph| "-_.,'·…─— ".contains(glyph.character);
-    let is_leader = |run: &[Glyph]| !is_typed(block) && is_dot(&run[0]) && run.iter().filter(|glyph| glyph.character != ' ').count() >= 5;
+    let is_leader = |run: &[Glyph]| {
+        !is_typed(block) && is_dot(&run[0]) && run.iter().filter(|glyph| glyph.character != ' ').count() >= 5
+    };
     let (mut spans, mut start, mut end) = (Vec::new(), 0, 0);
     for run in block.glyphs.chunk_by(|a, b| is_dot(a) == is_dot(b)) {
         end += run.len();
@@ -178,7 +180,7 @@ pub(super) fn lines(scene: &Scene, rules: &Rules, blocks: &[Block], rows: &[Vec<
         Some(Line {
             phrases: runs.map(|run| Phrase::of(blocks, run)).collect(),
             rect: Rect::around(pieces.iter().map(|piece| piece.rect))?,
-            em: usual_font_size(row.iter().map(|&index| &blocks[index]))?,
+            em: usual_font_size(row.iter().map(|&index| &blocks[index])).unwrap_or(scene.em),
         })
     };
     rows.iter().filter_map(line).collect()
