@@ -26,7 +26,7 @@ PANES: list[tuple[Pane, int, int, float]] = [
     (figures.picture, 120, 120, 0.4),
 ]
 # What people paste by itself.
-LONE_PANES: list[Pane] = [figures.chart] * 4 + [figures.diagram] * 4 + [documents.terminal, documents.prose] * 2
+LONE_PANES: list[Pane] = [*[figures.chart, figures.diagram] * 4, *[documents.terminal, documents.prose] * 2]
 LONE_PANES += [lambda page, width, height: tables.grid(page, width, height, printed=True)] * 5 + [
     documents.editor,
     figures.picture,

@@ -1,5 +1,7 @@
 """Panes of an application: bars, menus, trees, forms, lists and chats. Each is given its size in CSS pixels."""
 
+from collections.abc import Callable
+
 from .composer import SPRING, Composer, column, row, text, truth
 from .figures import photo
 from .look import GREEN, RED, mix, vivid
@@ -95,9 +97,13 @@ def top_bar(page: Composer, width: float) -> str:
             ),
         ]
     )()
-    tail = rng.choice(
-        [lambda: icon_run(page, 3), lambda: page.icon("bell") + badge(page) + avatar(page, 26), lambda: page.icon("close"), str]
-    )()
+    tails: list[Callable[[], str]] = [
+        lambda: icon_run(page, 3),
+        lambda: page.icon("bell") + badge(page) + avatar(page, 26),
+        lambda: page.icon("close"),
+        str,
+    ]
+    tail = rng.choice(tails)()
     return row(lead, SPRING, tail, gap=12, style=f"padding:{rng.randint(3, 12)}px 12px;border-bottom:1px solid {look.line}")
 
 
@@ -250,7 +256,7 @@ def cards(page: Composer, width: float, height: float) -> str:
     def card() -> str:
         if kind == "launcher":
             return row(*(column(page.icon(size=28), text(words.short()), style="align-items:center;flex:1") for _ in range(3)))
-        parts = [row(text(words.phrase(), "font-weight:600"), SPRING, rng.choice([page.tag, page.icon, page.status_icon])())]
+        parts = [row(text(words.phrase(), "font-weight:600"), SPRING, rng.choice([page.tag(), page.icon(), page.status_icon()]))]
         if kind == "figure":
             parts += [text(words.column(numeric=True)(), f"font-size:{rng.randint(20, 34)}px"), progress(page, inner) * page.chance(0.5)]
         else:

@@ -66,7 +66,7 @@ def on_screen(rng: random.Random, sprite: Sprite) -> tuple[Pixels, NDArray[np.fl
     shifted = cv2.copyMakeBorder(pixels, *(rng.randint(3, 6) for _ in range(4)), cv2.BORDER_CONSTANT)
     small = cv2.resize(shifted, (side + 2, side + 2), interpolation=cv2.INTER_AREA).astype(np.float32)
     cover = (small[:, :, 3:] / 255) ** rng.uniform(0.7, 1.3)
-    ground, ink = np.full(3, grey, np.float32), np.float32([rng.randrange(256) for _ in range(3)])
+    ground, ink = np.full(3, grey, np.float32), np.array([rng.randrange(256) for _ in range(3)], np.float32)
     if rng.random() < 0.5 or abs(ink.mean() - grey) < 40:
         ink[:] = abs(grey - rng.randint(70, 200)) if grey > 127 else grey + rng.randint(70, 195)
     shown = ground * (1 - cover) + (small[:, :, :3] if colored else ink * cover)
@@ -96,7 +96,10 @@ def crop(rng: random.Random, pixels: Pixels, ground: NDArray[np.float32]) -> NDA
     left, top = (start + length / 2 - side / 2 + rng.gauss(0, 0.025) * side + SPRITE for start, length in ((x, width), (y, height)))
     planes = (Image.fromarray(cv2.copyMakeBorder(plane / most, *[SPRITE] * 4, cv2.BORDER_CONSTANT)) for plane in (distance, change.mean(2)))
     return np.stack(
-        [plane.resize((ICON_SIDE, ICON_SIDE), Image.Resampling.BILINEAR, (left, top, left + side, top + side)) for plane in planes]
+        [
+            np.asarray(plane.resize((ICON_SIDE, ICON_SIDE), Image.Resampling.BILINEAR, (left, top, left + side, top + side)))
+            for plane in planes
+        ]
     )
 
 
