@@ -125,10 +125,10 @@ pub(super) fn controls(cells: &Cells, spots: &Spots) -> Vec<Candidate> {
     let groups = found.iter().map(|group| candidate(group.rect, false, group.members.iter().map(|member| member.cell)));
     let is_possible = |spot: &Candidate| {
         let is_long = spot.rect.width as f32 > LONG * cells.side;
-        // An icon of a switch's shape may be one.
-        let is_square = (spot.rect.width - spot.rect.height).abs() <= SQUARE;
-        let as_icon = if is_square { cells.chance(Trait::Icon, spot.rect) } else { 0.0 };
-        as_icon + spot.chances[KINDS].iter().sum::<f32>() >= if is_long { POSSIBLE_FIELD } else { POSSIBLE }
+        // From afar, a switch may pass for an icon or a letter.
+        let is_square = (spot.rect.width - spot.rect.height).abs() <= SQUARE && spot.rect.width as f32 > cells.side;
+        is_square && !is_long
+            || spot.chances[KINDS].iter().sum::<f32>() >= if is_long { POSSIBLE_FIELD } else { POSSIBLE }
     };
     groups.chain(spots.filter(is_possible)).collect()
 }

@@ -123,7 +123,7 @@ class Composer:
         """A checkbox, radio or toggle with its label after it."""
         label, disabled = label or self.words.phrase(), self.chance(0.12) if disabled is None else disabled
         words = text(label, f"color:{self.look.shade(0.4)}" if disabled else "")
-        return row(self.switch(kind, label, on, disabled), words, gap=self.look.gap // 3 + 3)
+        return row(self.switch(kind, label, on, disabled), words, gap=self.look.gap // 3 + (self.kit["name"] != "browser") * 3)
 
     def tag(self, label: str = "") -> str:
         return self.mounted("tag", self.markup("tag", set(), text=label or self.words.short()), f'class="g-widget" {truth("tag")}')

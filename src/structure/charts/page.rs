@@ -21,6 +21,8 @@ const LABEL_GAP: f32 = 0.7;
 const KEY_GAP: f32 = 2.2;
 /// What tick marks, grid lines and leader lines are read as.
 const TICK_SIGNS: &str = "| ├┤┬┴┼─│└┘┌┐";
+/// These belong to a label when they follow a word.
+const PUNCTUATION: &str = "(（,，;:：";
 /// These belong to a label when they follow its last letter or digit.
 const CLOSING_SIGNS: &str = "%‰°)）]」\"”’'*.?？!！+$€£¥";
 
@@ -86,7 +88,9 @@ fn end_of_label(glyphs: &[Glyph]) -> usize {
     let closes = |at: &usize| {
         let is_spaced_unit =
             glyphs[*at].character == ' ' && glyphs.get(at + 1).is_some_and(|next| "%€$°".contains(next.character));
-        CLOSING_SIGNS.contains(glyphs[*at].character) || is_spaced_unit
+        let is_punctuation = glyphs[last].character.is_alphabetic() && PUNCTUATION.contains(glyphs[*at].character);
+        let opens_unit = glyphs[*at].character == ' ' && glyphs.get(at + 1).is_some_and(|next| next.character == '(');
+        CLOSING_SIGNS.contains(glyphs[*at].character) || is_spaced_unit || is_punctuation || opens_unit
     };
     (last + 1..glyphs.len()).find(|at| !closes(at)).unwrap_or(glyphs.len())
 }
@@ -133,7 +137,9 @@ fn labels_in(scene: &Scene, block: &Block, index: usize) -> Vec<Label> {
         let text: String = (start..end).map(character).collect();
         Some(label(
             text.trim().into(),
-            piece.characters,
+            // A legend's key that touches its name stays plain text, so that no word changes.
+            piece.characters.start + start * usize::from(start > 0 && glyphs[start - 1].character != ' ')
+                ..piece.characters.end,
             Rect::from_edges(left, piece.rect.y, right, piece.rect.bottom()),
         ))
     });

@@ -76,7 +76,8 @@ pub(super) fn sort_out(scene: &mut Scene, text: &Text) -> Vec<Vec<bool>> {
             let is_number = own.iter().all(|glyph| glyph.character.is_ascii_digit() && glyph.confidence >= LEGIBLE);
             let is_unsure_icon = icon.name.is_none()
                 || cells.chance(Trait::Text, icon.rect) > cells.chance(Trait::Icon, icon.rect) / 2.0;
-            is_code_sign(id)
+            is_number && are_sure(own)
+                || is_code_sign(id)
                 || is_running_text(&text[id], &range)
                 || is_unsure_icon && (are_sure(own) && letters(own) > 0 || is_number)
         };

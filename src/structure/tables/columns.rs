@@ -22,7 +22,7 @@ const LONE_GAP: f32 = 1.2;
 /// A phrase may reach this many ems into the next column.
 const OVERHANG: f32 = 0.4;
 /// A gap too narrow to part phrases still parts columns when this many lines, and one in three, have it at an x that
-/// no line crosses.
+/// no line crosses, just before a heading.
 const FEWEST_NARROW_GAPS: usize = 3;
 
 /// Whether two boxes share their left, right or middle.
@@ -69,7 +69,10 @@ pub(super) fn spans(blocks: &[Block], lines: &[Line], widgets: &[&Proposal], rul
     let open = coverage(area, phrases().flat_map(narrow_gaps));
     let is_river = |x: i32| {
         let at = (x - area.x).clamp(0, area.width) as usize;
-        inked[at] == 0 && open[at] as usize >= FEWEST_NARROW_GAPS.max(lines.len() / 3)
+        let mut headings = lines[0].phrases.iter().flat_map(|phrase| &phrase.pieces);
+        headings.any(|heading| (0..=em as i32).contains(&(heading.rect.x - x)))
+            && inked[at] == 0
+            && open[at] as usize >= FEWEST_NARROW_GAPS.max(lines.len() / 3)
     };
     let cut = |phrase: &Phrase| -> Vec<(Rect, Option<bool>)> {
         let parts = phrase.pieces.chunk_by(|a, b| !(a.rect.right()..b.rect.x).any(is_river));

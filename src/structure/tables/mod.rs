@@ -27,6 +27,8 @@ use crate::{
 
 /// A table is at least this many ems each way.
 const SMALLEST: f32 = 2.0;
+/// Fewer cells than this line up by chance.
+const FEWEST_CELLS: usize = 5;
 /// The least probability of a table, as a mean over its lines, and along any one line.
 const SURE: f32 = 0.7;
 const LIKELY_LINE: f32 = 0.4;
@@ -130,9 +132,13 @@ fn read(scene: &Scene, text: &Text, chosen: &Chosen, rules: &Rules, area: Rect, 
         row.iter().map(|&id| scene.chance(Trait::Table, text[id].rect)).sum::<f32>() / row.len() as f32
     };
     let mut rows = text.rows(text.inside(area.grown(scene.ems(0.5), scene.ems(0.5))).filter(is_cell));
+    // A toolbar's words are its controls', so only its dividers are free text.
+    let is_row = |row: &Vec<usize>| {
+        chance(row) > LIKELY_LINE && row.iter().any(|&id| text[id].text.contains(char::is_alphanumeric))
+    };
     drop_other_panes(text, &mut rows);
-    rows.truncate(rows.iter().rposition(|row| chance(row) > LIKELY_LINE)? + 1);
-    rows.drain(..rows.iter().position(|row| chance(row) > LIKELY_LINE)?);
+    rows.truncate(rows.iter().rposition(is_row)? + 1);
+    rows.drain(..rows.iter().position(is_row)?);
     let score = rows.iter().map(chance).sum::<f32>() / rows.len() as f32;
     let lines = phrases::lines(scene, rules, text, &rows);
     let around_text = Rect::around(lines.iter().map(|line| line.rect))?;
@@ -149,7 +155,7 @@ fn read(scene: &Scene, text: &Text, chosen: &Chosen, rules: &Rules, area: Rect, 
     let in_listing = is_fixed && scene.sees(Trait::Code, around_text);
     let cells = cells::find(&draft);
     let row_count = cells.iter().map(|cell| cell.row + 1).max()?;
-    if row_count < 2 || in_listing && !draft.has_walls() {
+    if row_count < 2 || cells.len() < FEWEST_CELLS || in_listing && !draft.has_walls() {
         return None;
     }
 

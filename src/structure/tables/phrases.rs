@@ -16,7 +16,7 @@ use crate::{
 use super::rules::Rules;
 
 /// From this gap, in ems, a block is cut if the other rows have a gap there too. A space is about 0.3.
-const NARROWEST_GAP: f32 = 0.5;
+const NARROWEST_GAP: f32 = 0.4;
 /// From this gap, in ems, text is taken for two phrases.
 const CLEAR_GAP: f32 = 0.8;
 /// The same, where a space or a full-width sign is itself that wide.
