@@ -137,8 +137,11 @@ pub(super) fn controls(cells: &Cells, spots: &Spots) -> Vec<Candidate> {
 pub(super) fn icons(cells: &Cells, spots: &Spots) -> Vec<(Rect, bool)> {
     let found = groups(cells, ICON_EDGES, SURE_ICON, |cell| cell.chance(Trait::Icon));
     let taken = Grid::new(found.iter().map(|group| group.rect));
-    let is_possible =
-        |rect: &&Rect| taken.touching(**rect).next().is_none() && cells.chance(Trait::Icon, **rect) >= POSSIBLE;
+    let is_possible = |&&rect: &&Rect| {
+        // A typed tick in a cell looks like text from afar, but OCR makes nothing of it.
+        let is_unread_cell = cells.chance(Trait::Table, rect) > 0.5 && spots.read.touching(rect).next().is_none();
+        taken.touching(rect).next().is_none() && (is_unread_cell || cells.chance(Trait::Icon, rect) >= POSSIBLE)
+    };
     let spots = spots.symbols.iter().filter(is_possible).map(|&rect| (rect, true));
     found.iter().map(|group| (group.rect, false)).chain(spots).collect()
 }

@@ -17,6 +17,8 @@ const BOX: (f32, f32) = (0.7, 4.5);
 pub(crate) struct Spots {
     /// Small patches of ink outside words.
     pub symbols: Vec<Rect>,
+    /// All that OCR read.
+    pub read: Grid,
     /// Closed boxes.
     pub boxes: Vec<Rect>,
 }
@@ -41,6 +43,7 @@ impl Spots {
             .filter(|&rect| is_within(BOX, rect.height) && !words.holds(rect));
         Self {
             symbols: symbols.into_iter().filter_map(Rect::around).filter(is_symbol).collect(),
+            read: Grid::new(blocks.iter().map(|block| block.rect)),
             boxes: boxes.collect(),
         }
     }

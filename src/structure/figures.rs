@@ -25,8 +25,9 @@ const POSSIBLE_CHART: f32 = 0.1;
 const SURE_CHART: f32 = 0.6;
 /// The same for a chart of which nothing could be read.
 const CERTAIN_CHART: f32 = 0.9;
-/// The least probability of a diagram whose connectors could be followed.
+/// The least probability of a diagram: where one is looked for, and as a mean over one that was read.
 const LIKELY_DIAGRAM: f32 = 0.3;
+const SURE_DIAGRAM: f32 = 0.4;
 
 /// Where the screen model sees diagrams, in an image with these `bounds` and body text of `em` pixels.
 pub(crate) fn diagram_areas(sight: &Sight, em: f32, bounds: Rect) -> Vec<Rect> {
@@ -70,7 +71,10 @@ pub(crate) fn find(scene: &Scene, text: &Text) -> Vec<Proposal> {
         .filter_map(|area| diagrams::read(scene, text, area))
     {
         let (rect, score) = (read.diagram.rect, scene.chance(Trait::Diagram, read.diagram.rect));
-        found.extend((score > LIKELY_DIAGRAM).then(|| figure(rect, score, Thing::Diagram(read.diagram), read.said)));
+        found.extend(
+            (score > SURE_DIAGRAM.max(scene.chance(Trait::Code, rect)))
+                .then(|| figure(rect, score, Thing::Diagram(read.diagram), read.said)),
+        );
     }
     found
 }

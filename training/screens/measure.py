@@ -89,7 +89,7 @@ def score(tally: Tally, items: list[Item], evidence: Evidence) -> None:
         ]
         add(tally, "cells", max((len(cells & grid) for grid in grids), default=0), len(cells))
     kinds = {"tables": ["table"], "charts": ["chart"], "diagrams": ["diagram"], "controls": list(CONTROLS)}
-    add(tally, "pages given a kind of structure that they lack", any(evidence[key] and not of_kind(*own) for key, own in kinds.items()))
+    add(tally, "pages given a kind of structure that they lack", any(evidence.get(key) and not of_kind(*own) for key, own in kinds.items()))
 
 
 def main() -> None:
