@@ -33,6 +33,11 @@ fn set_sidebar_aside(items: &mut [Placed]) -> Option<usize> {
     let is_aside = |placed: &Placed| {
         placed.0.x >= text.right() && placed.0.height > SIDEBAR_LINES * line_height && placed.0.overlap_y(text) > 0
     };
+    // Cards are a row, and no sidebar, when something else reaches under them.
+    let column = Rect::around(items.iter().filter(|placed| is_aside(placed)).map(|placed| placed.0))?;
+    if items.iter().any(|placed| !is_aside(placed) && placed.0.y >= column.y && placed.0.overlap_x(column) > 0) {
+        return None;
+    }
     items.sort_by_key(is_aside);
     items.iter().position(is_aside)
 }
@@ -121,6 +126,20 @@ mod tests {
         ];
         arrange(&mut items);
         assert_eq!(items.map(|placed| placed.1.kind), [NodeKind::Region, NodeKind::Text]);
+    }
+
+    #[test]
+    fn a_row_of_cards_comes_before_the_table_under_it() {
+        let placed = |kind, index, x, y, width, height| (Rect::new(x, y, width, height), PageNode::leaf(kind, index));
+        let mut items = [
+            placed(NodeKind::Text, 0, 0, 0, 90, 9),
+            placed(NodeKind::Region, 1, 0, 20, 100, 80),
+            placed(NodeKind::Region, 2, 120, 20, 100, 80),
+            placed(NodeKind::Table, 3, 0, 120, 220, 80),
+            placed(NodeKind::Text, 4, 0, 220, 90, 9),
+        ];
+        arrange(&mut items);
+        assert_eq!(items.map(|placed| placed.1.index), [0, 1, 2, 3, 4]);
     }
 
     #[test]
