@@ -222,10 +222,9 @@ def diagram(page: Composer, width: float, height: float) -> str:
         return sketch(page, width, height)
     if page.chance(0.6):
         return drawn_by("mermaid", mermaid(page, count), "diagram", "width:fit-content")
+    shape = rng.choice(["box", "ellipse", "plaintext"])
     paint = f'color="{look.ink}" fontcolor="{look.ink}" fontsize={look.size * 0.75}'
-    lines = [
-        f"bgcolor=transparent rankdir={rng.choice(['TB', 'LR'])} node [{paint} shape={rng.choice(['box', 'ellipse', 'plaintext'])}] edge [{paint}]"
-    ]
+    lines = [f"bgcolor=transparent rankdir={rng.choice(['TB', 'LR'])} node [{paint} shape={shape}] edge [{paint}]"]
     lines += [f'n{i} [label="{page.words.short()}"]' for i in range(count)]
     lines += [f'n{rng.randrange(max(0, to - 3), to)} -> n{to} [label="{page.words.short() * page.chance(0.3)}"]' for to in range(1, count)]
     return drawn_by("graphviz", "digraph {" + "\n".join(lines) + "}", "diagram", "width:fit-content")
