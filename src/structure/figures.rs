@@ -21,7 +21,7 @@ const DIAGRAM_BREAK: f32 = 6.0;
 const DIAGRAM_MARGIN: f32 = 4.0;
 
 /// The least probability of a chart whose values could be read, which is evidence in itself, and of any other.
-const POSSIBLE_CHART: f32 = 0.1;
+const POSSIBLE_CHART: f32 = 0.15;
 const SURE_CHART: f32 = 0.6;
 /// The same for a chart of which nothing could be read.
 const CERTAIN_CHART: f32 = 0.9;
