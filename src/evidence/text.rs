@@ -59,6 +59,15 @@ pub struct Block {
     /// Whether the font is monospaced. Not stored.
     #[serde(skip)]
     pub monospaced: bool,
+    /// Whether the font has serifs. Not stored.
+    #[serde(skip)]
+    pub serif: bool,
+    /// The font's weight as CSS counts it, if the engine tells it. Not stored.
+    #[serde(skip)]
+    pub font_weight: Option<u16>,
+    /// The em in pixels, if the engine tells it.
+    #[serde(skip)]
+    pub(crate) em: Option<f32>,
 }
 
 impl Block {

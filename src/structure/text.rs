@@ -82,6 +82,6 @@ pub(crate) fn part(block: &Block, characters: Range<usize>) -> Option<Block> {
     }
     let glyphs = block.glyphs[first..=last].to_vec();
     let own = Block::from_glyphs(Rect::around(glyphs.iter().map(|glyph| glyph.rect))?, glyphs);
-    let Block { color, background, rotation, monospaced, .. } = *block;
-    Some(Block { color, background, rotation, monospaced, marks: block.marks.clone(), ..own })
+    let Block { color, background, rotation, monospaced, serif, font_weight, em, .. } = *block;
+    Some(Block { color, background, rotation, monospaced, serif, font_weight, em, marks: block.marks.clone(), ..own })
 }
