@@ -33,6 +33,8 @@ pub enum ErrorKind {
     Model,
     /// The screen could not be captured.
     Capture,
+    /// A server that the user has named did not answer, or refused.
+    Server,
     /// The caller gave up, through [`Cancel`](crate::Cancel).
     Cancelled,
 }

@@ -155,6 +155,36 @@ impl Screen {
         }
         Ok(area)
     }
+
+    /// What `action` changes. After it the screen is watched until it has changed and come to rest, or patience runs
+    /// out. Gives the area, and the changes if there are any.
+    pub fn changes_from(
+        &self,
+        target: &Target,
+        patience: Patience,
+        action: impl FnOnce(),
+    ) -> Result<(Rect, Option<diff::Diff>), Error> {
+        let (area, before) = display::grab(target)?;
+        action();
+        let (start, mut after) = (Instant::now(), display::grab(target)?.1);
+        let mut compared = before.source().sha256.clone();
+        loop {
+            let is_last = !patience.pause(start);
+            let previous = std::mem::replace(&mut after, display::grab(target)?.1);
+            let digest = &after.source().sha256;
+            if (is_last || *digest == previous.source().sha256) && *digest != compared {
+                let (old, new) = rayon::join(|| self.engine.read(&before), || self.engine.read(&after));
+                let changes = diff::compare((&before, &old?), (&after, &new?));
+                if !changes.changes.iter().all(is_caret) {
+                    return Ok((area, Some(changes)));
+                }
+                compared.clone_from(digest);
+            }
+            if is_last {
+                return Ok((area, None));
+            }
+        }
+    }
 }
 
 /// Whether two texts differ only as look-alike characters do. "Step 2" is no misreading of "Step 3".

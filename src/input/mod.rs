@@ -7,6 +7,7 @@ mod format;
 mod header;
 mod jpeg;
 mod limits;
+pub mod name;
 mod probe;
 mod profile;
 

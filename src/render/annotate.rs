@@ -44,7 +44,7 @@ pub fn annotate(picture: &Picture, evidence: &Evidence) -> RgbImage {
     draw(&mut evidence.annotations.iter().map(|mark| well_around(mark.rect)), 2, ANNOTATION);
     draw(&mut evidence.unread.iter().map(|unread| around(unread.rect)), 1, UNREAD);
     draw(&mut evidence.ocr.blocks.iter().map(|block| around(block.rect)), 1, TEXT);
-    evidence.masks.iter().for_each(|&mask| fill(&mut canvas, mask, SECRET));
+    black_out_secrets(&mut canvas, evidence);
     if evidence.masked > 0 && evidence.masks.is_empty() {
         // Format 1.0 has no boxes for its masks. That of a short secret is asterisks alone.
         let masked =
@@ -52,6 +52,10 @@ pub fn annotate(picture: &Picture, evidence: &Evidence) -> RgbImage {
         masked.for_each(|block| fill(&mut canvas, around(block.rect), SECRET));
     }
     canvas
+}
+
+pub(crate) fn black_out_secrets(canvas: &mut RgbImage, evidence: &Evidence) {
+    evidence.masks.iter().for_each(|&mask| fill(canvas, mask, SECRET));
 }
 
 /// Strokes the inside of `rect`'s edges.

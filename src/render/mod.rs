@@ -4,6 +4,8 @@ mod annotate;
 mod terminal;
 mod text;
 
+#[cfg(feature = "vision")]
+pub(crate) use self::annotate::black_out_secrets;
 pub(crate) use self::text::{answer, counted, escape, spelled};
 pub use self::{
     annotate::annotate,

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use crate::{Cancel, Error, ErrorKind, Picture};
+use crate::{Cancel, Error, ErrorKind, Picture, input::name};
 
 /// Gives the image that an argument names.
 pub type Load<'a> = &'a (dyn Fn(&Path) -> Result<Picture, Error> + Sync);
 
-/// Where a call's images come from, and how it is cancelled. By default they are any files that the user can read.
+/// Where a call's images come from, and how it is cancelled. By default they are any files that the user can read,
+/// under any of [their names](name), and `data:` URLs.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Caller<'a> {
@@ -30,12 +31,13 @@ impl Default for Caller<'_> {
     }
 }
 
-fn open_file(path: &Path) -> Result<Picture, Error> {
-    let in_home = path.strip_prefix("~").ok().zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
-    let path = in_home.as_deref().unwrap_or(path);
-    // Reading a pipe, or the standard input that carries a protocol, would never end.
-    if path.metadata().is_ok_and(|facts| !facts.is_file()) {
-        return Err(Error::new(ErrorKind::Io, "this is not a file").about(path));
-    }
-    Picture::open(path)
+fn open_file(name: &Path) -> Result<Picture, Error> {
+    name::inline(name).unwrap_or_else(|| {
+        let path = name::locate(name);
+        // Reading a pipe, or the standard input that carries a protocol, would never end.
+        if path.metadata().is_ok_and(|facts| !facts.is_file()) {
+            return Err(Error::new(ErrorKind::Io, "this is not a file").about(&path));
+        }
+        Picture::open(path)
+    })
 }

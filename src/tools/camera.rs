@@ -102,6 +102,21 @@ impl Camera {
         self.run(request, style, patience, emit)
     }
 
+    /// Says what `action` changes in a preset, waiting up to `wait` after it for a change to show.
+    pub fn changes_from(
+        &self,
+        preset: &str,
+        wait: Duration,
+        style: &Style,
+        action: impl FnOnce(),
+    ) -> Result<String, Error> {
+        let target = self.target(&CaptureRequest { preset: Some(preset.into()), ..CaptureRequest::default() })?;
+        let patience = Patience { timeout: Some(wait), interval: INTERVAL, is_cancelled: &|| false };
+        let (area, changes) = self.screen.changes_from(&target, patience, action)?;
+        let text = changes.map_or_else(|| nothing_changed(wait.as_secs()), |changes| style.answer(&changes));
+        self.record(area, text.len()).map(|()| text)
+    }
+
     fn presets(&self) -> String {
         let presets: Vec<_> = self.rules.presets.iter().map(|(name, region)| format!("{name} ({region})")).collect();
         if presets.is_empty() { "none".into() } else { presets.join(", ") }
@@ -123,7 +138,7 @@ impl Camera {
             interval: INTERVAL,
             is_cancelled: &|| cancel.is_cancelled(),
         };
-        let mut result = format!("Nothing changed in {seconds} s.");
+        let mut result = nothing_changed(seconds);
         self.run(request, style, patience, |text| {
             result = text;
             false
@@ -192,4 +207,8 @@ impl Camera {
         };
         send(capture.area, style.evidence(capture.evidence)).map(drop)
     }
+}
+
+fn nothing_changed(seconds: u64) -> String {
+    format!("Nothing changed in {seconds} s.")
 }

@@ -16,6 +16,8 @@ pub struct Definition {
     pub parameters: Map<String, Value>,
     /// The parameters that name images.
     pub images: &'static [&'static str],
+    /// Whether a call sends the image to a server.
+    pub uses_network: bool,
 }
 
 impl Definition {
@@ -28,6 +30,6 @@ impl Definition {
             let kind = property["type"].get(0).unwrap_or(&property["type"]);
             *property = serde_json::json!({"type": kind, "description": property["description"]});
         }
-        Self { name, description: description.into(), parameters, images }
+        Self { name, description: description.into(), parameters, images, uses_network: false }
     }
 }

@@ -13,6 +13,7 @@
 //! # Ok::<(), image_evidence::Error>(())
 //! ```
 
+mod address;
 mod arguments;
 mod caller;
 #[cfg(feature = "capture")]
@@ -23,10 +24,15 @@ mod reader;
 mod style;
 mod toolbox;
 mod turns;
+#[cfg(feature = "vision")]
+mod vision;
 
 #[cfg(feature = "capture")]
 pub use self::camera::{Camera, CaptureRequest, CaptureRules};
+#[cfg(feature = "vision")]
+pub use self::vision::{Ask, VisionServer};
 pub use self::{
+    address::Address,
     caller::{Caller, Load},
     definition::Definition,
     questions::{Compare, Find, PickColor, Question, Read},

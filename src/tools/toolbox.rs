@@ -4,6 +4,8 @@ use serde_json::Value;
 
 #[cfg(feature = "capture")]
 use super::camera::{self, Camera, CaptureRules};
+#[cfg(feature = "vision")]
+use super::vision::{self, Ask, VisionServer};
 use super::{
     arguments::{invalid, parse},
     caller::Caller,
@@ -42,6 +44,9 @@ pub struct Settings {
     /// Offers the `capture_screen` tool, under these rules.
     #[cfg(feature = "capture")]
     pub capture: Option<CaptureRules>,
+    /// Offers the `ask_image` tool, which sends images to this server.
+    #[cfg(feature = "vision")]
+    pub vision: Option<VisionServer>,
 }
 
 /// The tools. Build one and share it between threads: it keeps the evidence of the latest images, by content.
@@ -51,6 +56,8 @@ pub struct Toolbox {
     turns: Turns,
     #[cfg(feature = "capture")]
     camera: Option<Camera>,
+    #[cfg(feature = "vision")]
+    vision: Option<VisionServer>,
 }
 
 impl Toolbox {
@@ -59,6 +66,8 @@ impl Toolbox {
         Ok(Self {
             #[cfg(feature = "capture")]
             camera: settings.capture.map(|rules| Camera::new(rules, &settings.engine)).transpose()?,
+            #[cfg(feature = "vision")]
+            vision: settings.vision,
             reader: Reader::new(settings.engine),
             style: settings.style,
             turns: Turns::default(),
@@ -73,6 +82,8 @@ impl Toolbox {
             Definition::of::<PickColor>("pick_color", COLOR, &["file_path"]),
             Definition::of::<Compare>("compare_images", COMPARE, &["before", "after"]),
         ];
+        #[cfg(feature = "vision")]
+        let definitions = definitions.into_iter().chain(self.vision.is_some().then(Ask::definition));
         #[cfg(feature = "capture")]
         let definitions = definitions.into_iter().chain(self.camera.as_ref().map(Camera::definition));
         Vec::from_iter(definitions)
@@ -93,6 +104,10 @@ impl Toolbox {
         if let Some(camera) = self.camera.as_ref().filter(|_| name == camera::TOOL) {
             return camera.call(&parse(arguments)?, &self.style, &caller.cancel);
         }
+        #[cfg(feature = "vision")]
+        if self.vision.is_some() && name == vision::TOOL {
+            return self.ask(caller, &parse(arguments)?);
+        }
         let question = match name {
             "read_image" => Question::Read(parse(arguments)?),
             "find_in_image" => Question::Find(parse(arguments)?),
@@ -106,6 +121,16 @@ impl Toolbox {
     /// Answers a question that a program asks. Questions take turns, since each uses all cores.
     pub fn answer(&self, caller: &Caller, question: &Question) -> Result<String, Error> {
         self.turns.take(&caller.cancel, || question.answer(&self.reader, caller, &self.style))
+    }
+
+    /// Has the vision server answer a question. Masked secrets are painted over before the image is sent.
+    #[cfg(feature = "vision")]
+    pub fn ask(&self, caller: &Caller, ask: &Ask) -> Result<String, Error> {
+        let server = self.vision.as_ref().ok_or_else(|| invalid("no vision server is set"))?;
+        // The turn ends before the wait for the server.
+        let png = self.turns.take(&caller.cancel, || ask.picture(&self.reader, caller))?;
+        caller.cancel.check()?;
+        Ok(self.style.answer(&server.ask(&ask.question, &png)?))
     }
 }
 
