@@ -144,8 +144,20 @@ fn windows_are_read_awaited_and_watched_within_the_user_s_rules() {
     let region = json!({"x": 500, "y": 300, "width": 400, "height": 200});
     assert_eq!(entry, json!({"unix_time": null, "region": region, "output_bytes": preset.trim_end().len()}));
 
+    let changes = |seconds| {
+        let mut command = desktop.command(&["tool", "--changes", "log", "--wait", seconds]);
+        command.args(&rules[1..]);
+        command
+    };
+    assert_eq!(outcome(&mut changes("1")), (0, "ready\nNothing changed in 1 s.\n".into()));
+    let mut waiting = changes("120").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(waiting.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(lines.next().unwrap(), "ready");
     fs::write(&counter, "").unwrap();
-    thread::sleep(Duration::from_millis(500));
+    assert!(waiting.wait().unwrap().success());
+    let edit: String = lines.collect();
+    assert!(edit.contains("building") && (edit.contains("started") || edit.contains("stopped")), "{edit}");
+
     let change = desktop.call_tool(&rules, json!({"preset": "log", "watch": true}));
     assert!(
         change.contains("from the first image") && (change.contains("started") || change.contains("stopped")),

@@ -5,6 +5,7 @@
 #[cfg(all(feature = "capture", target_os = "linux"))]
 mod capture;
 mod mcp;
+mod names;
 
 use std::{path::Path, process::Command};
 

@@ -6,14 +6,14 @@ use std::{
     path::Path,
 };
 
-use image_evidence::{Evidence, Picture, image::ImageFormat, render};
+use image_evidence::{Evidence, Picture, image::ImageFormat, input::name, render};
 use same_file::Handle;
 
 use crate::{failure::Failure, paths::handle};
 
 /// Refuses a `target` that is not a PNG's name, or is the input under any name: a link, or standard input's file.
 pub fn check(input: &Path, target: &Path) -> Result<(), Failure> {
-    let source = if input == Path::new("-") { Handle::stdin().ok() } else { handle(input) };
+    let source = if input == Path::new("-") { Handle::stdin().ok() } else { handle(&name::locate(input)) };
     let problem = if source.is_some() && source == handle(target) {
         "is the image being read, which would be lost"
     } else if ImageFormat::from_path(target).ok() != Some(ImageFormat::Png) {
@@ -46,6 +46,8 @@ mod tests {
         for target in [&input, &link, &folder.path().join("./in.png"), &folder.path().join("notes.txt")] {
             assert!(matches!(check(&input, target), Err(Failure::Usage(_))), "{target:?}");
         }
+        let quoted = format!("'{}'", input.display());
+        assert!(matches!(check(Path::new(&quoted), &input), Err(Failure::Usage(_))));
         assert!(check(&input, &other).is_ok());
         assert!(check(&input, &folder.path().join("new.PNG")).is_ok());
     }

@@ -4,10 +4,13 @@ mod agent;
 mod annotate;
 mod args;
 mod batch;
+mod clipboard;
 mod draft;
 mod failure;
 mod models;
 mod paths;
+mod proxy;
+mod sources;
 mod stdio;
 
 use std::{path::PathBuf, process::ExitCode};
@@ -33,7 +36,7 @@ use crate::{
     after_help = "Exit status: 0 when all was read, 1 when an image failed, 2 for a wrong call."
 )]
 struct Cli {
-    /// The image, or - for standard input
+    /// The image: a path, a file:// or data: URL, clipboard:, or - for standard input
     #[arg(required = true)]
     file: Option<PathBuf>,
     /// Also save the image with what was found drawn over it
@@ -59,6 +62,8 @@ enum Command {
     Models(models::Command),
     #[command(flatten)]
     Agent(agent::Command),
+    /// Stand between an agent and its model's API, and turn the images in requests into evidence
+    Proxy(proxy::Args),
     /// Print a completion script for a shell
     Completions {
         /// The shell
@@ -83,6 +88,7 @@ fn run(mut cli: Cli) -> Result<(), Failure> {
         Some(Command::Batch(args)) => batch::run(&args),
         Some(Command::Models(command)) => models::run(&command),
         Some(Command::Agent(command)) => command.run(),
+        Some(Command::Proxy(args)) => proxy::run(&args),
         Some(Command::Completions { shell }) => print_completions(shell),
         None => read_one(&cli),
     }

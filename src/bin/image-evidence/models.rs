@@ -1,4 +1,4 @@
-//! Downloads the weights of the other OCR engines. Nothing else in the program uses the network.
+//! Downloads the weights of the other OCR engines.
 
 use std::{
     fs,

@@ -5,13 +5,16 @@ use std::{
     path::Path,
 };
 
-use image_evidence::{Error, Picture};
+use image_evidence::{Error, Picture, input::name};
 
-use crate::failure::Failure;
+use crate::{failure::Failure, sources::Sources};
 
-/// Loads the image that an argument names: a path, or `-` for standard input.
+/// Loads the image that an argument names: `-` for standard input, or anything that a tool takes.
 pub fn load(file: &Path) -> Result<Picture, Error> {
-    if file == Path::new("-") { Picture::from_reader(io::stdin().lock()) } else { Picture::open(file) }
+    if file == Path::new("-") {
+        return Picture::from_reader(io::stdin().lock());
+    }
+    Sources::for_command().load(file, &name::open)
 }
 
 /// Writes a line to standard output. Unlike `println!`, it does not panic when the reader has left.

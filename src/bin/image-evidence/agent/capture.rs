@@ -1,11 +1,11 @@
 //! The `capture` subcommand, and the flags that rule the `capture_screen` tool.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
 use image_evidence::{
     evidence::Rect,
     query,
-    tools::{Camera, CaptureRequest, CaptureRules, Settings},
+    tools::{Camera, CaptureRequest, CaptureRules, Settings, Style},
 };
 
 use crate::{
@@ -75,6 +75,17 @@ impl Rules {
     pub fn allow(&self, engine: &EngineArgs, settings: &mut Settings) -> Result<(), Failure> {
         settings.capture = Some(self.prepare(engine));
         Ok(())
+    }
+
+    /// Says what `action` changes in a preset.
+    pub fn changes_from(
+        &self,
+        engine: &EngineArgs,
+        (preset, wait): (&str, Duration),
+        style: &Style,
+        action: impl FnOnce(),
+    ) -> Result<String, Failure> {
+        Ok(Camera::new(self.prepare(engine), &engine.options())?.changes_from(preset, wait, style, action)?)
     }
 
     fn prepare(&self, engine: &EngineArgs) -> CaptureRules {

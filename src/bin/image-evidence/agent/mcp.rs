@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, sync::Arc};
 
-use image_evidence::tools::{Caller, Toolbox};
+use image_evidence::{Cancel, tools::Caller};
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     model::{
@@ -12,10 +12,10 @@ use rmcp::{
     service::RequestContext,
 };
 
-use super::transport::Stdio;
+use super::{tool_args::Tools, transport::Stdio};
 use crate::failure::Failure;
 
-struct Server(Arc<Toolbox>);
+struct Server(Arc<Tools>);
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
@@ -33,7 +33,7 @@ impl ServerHandler for Server {
     ) -> Result<ListToolsResult, ErrorData> {
         let tools = self.0.definitions().into_iter().map(|tool| {
             Tool::new(tool.name, tool.description, tool.parameters)
-                .annotate(ToolAnnotations::new().read_only(true).open_world(false))
+                .annotate(ToolAnnotations::new().read_only(true).open_world(tool.uses_network))
         });
         Ok(ListToolsResult::with_all_items(tools.collect()))
     }
@@ -43,15 +43,16 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let (toolbox, caller) = (self.0.clone(), Caller::default());
-        let is_known = toolbox.definitions().iter().any(|tool| tool.name == request.name);
-        let cancel = caller.cancel.clone();
+        let (tools, cancel) = (self.0.clone(), Cancel::default());
+        let is_known = tools.definitions().iter().any(|tool| tool.name == request.name);
+        let mut caller = Caller::default();
+        caller.cancel = cancel.clone();
         // A task of its own, since a cancelled request's future need not be polled again.
         let watcher = tokio::spawn(async move {
             context.ct.cancelled().await;
             cancel.cancel();
         });
-        let call = move || toolbox.call_from(&caller, &request.name, request.arguments.unwrap_or_default().into());
+        let call = move || tools.call(&caller, &request.name, request.arguments.unwrap_or_default().into());
         let result = tokio::task::spawn_blocking(call).await;
         watcher.abort();
         match result.map_err(|error| ErrorData::internal_error(error.to_string(), None))? {
@@ -64,11 +65,11 @@ impl ServerHandler for Server {
 }
 
 /// Serves until the client closes standard input.
-pub fn serve(toolbox: Toolbox) -> Result<(), Failure> {
+pub fn serve(tools: Tools) -> Result<(), Failure> {
     let failed = |cause: &dyn Display| Failure::Failed(format!("the MCP server stopped: {cause}"));
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|error| failed(&error))?;
     let served = runtime.block_on(async {
-        let service = Server(Arc::new(toolbox)).serve(Stdio::open()).await.map_err(|error| failed(&error))?;
+        let service = Server(Arc::new(tools)).serve(Stdio::open()).await.map_err(|error| failed(&error))?;
         service.waiting().await.map(drop).map_err(|error| failed(&error))
     });
     // A call that is still running has nobody left to answer.

@@ -1,5 +1,6 @@
 //! What the command offers to models and agents.
 
+mod ask;
 #[cfg_attr(not(feature = "capture"), path = "no_capture.rs")]
 mod capture;
 mod mcp;
@@ -22,6 +23,8 @@ pub enum Command {
     Color(Asked<Color>),
     /// Say what changed between two images
     Diff(Asked<Compare>),
+    /// Ask a vision model of your choice about an image
+    Ask(ask::Args),
     #[cfg_attr(feature = "capture", command(about = "Read the live screen"))]
     #[cfg_attr(not(feature = "capture"), command(about = "Read the live screen (not in this build)"))]
     Capture(capture::Args),
@@ -37,8 +40,9 @@ impl Command {
             Self::Find(asked) => asked.run(),
             Self::Color(asked) => asked.run(),
             Self::Diff(asked) => asked.run(),
+            Self::Ask(args) => args.run(),
             Self::Capture(args) => args.run(),
-            Self::Mcp(args) => mcp::serve(args.toolbox()?),
+            Self::Mcp(args) => mcp::serve(args.tools()?),
             Self::Tool(args) => args.run(),
         }
     }

@@ -1,6 +1,8 @@
 //! Stands in for `capture` in a build without it.
 
-use image_evidence::tools::Settings;
+use std::time::Duration;
+
+use image_evidence::tools::{Settings, Style};
 
 use crate::{args::EngineArgs, failure::Failure};
 
@@ -18,6 +20,16 @@ impl Rules {
     pub fn allow(&self, _: &EngineArgs, _: &mut Settings) -> Result<(), Failure> {
         refuse()
     }
+
+    pub fn changes_from(
+        &self,
+        _: &EngineArgs,
+        _: (&str, Duration),
+        _: &Style,
+        _: impl FnOnce(),
+    ) -> Result<String, Failure> {
+        refuse()
+    }
 }
 
 impl Args {
@@ -26,7 +38,7 @@ impl Args {
     }
 }
 
-fn refuse() -> Result<(), Failure> {
+fn refuse<T>() -> Result<T, Failure> {
     Err(Failure::Usage(
         "this build cannot capture the screen: use a desktop binary, or build with `--features capture`".into(),
     ))
