@@ -1,10 +1,11 @@
-/** @import { Attachment, Block, Context, Route } from './dsh.js' */
+/** @import { Attachment, Block, Context } from './dsh.js' */
 /** @import { Engine } from './engine.js' */
-/** @typedef {(route: Route, signal?: AbortSignal) => Promise<boolean>} IsTextOnly */
+/** @import { IsTextOnly } from './routes.js' */
 /** @typedef {(signal?: AbortSignal) => Promise<Uint8Array>} Load */
 
 import { digest } from './engine.js'
 import { Recent } from './recent.js'
+import { isFromTextOnly } from './routes.js'
 
 export const HANDLE_PREFIX = 'attachment:'
 
@@ -69,6 +70,20 @@ export class Attachments {
 const hasImage = (content) => Array.isArray(content) && content.some((block) => block.type === 'image' || hasImage(block.content))
 
 /**
+ * dsh stores a large image downscaled, and keeps no original.
+ *
+ * @param {Attachment | undefined} attachment
+ */
+function downscaleNote(attachment) {
+  if (!attachment?.originalDimensions) return ''
+  const { width, height } = attachment.originalDimensions
+  return (
+    `«dsh downscaled this image from ${width}x${height} before it was read, so small text may be misread or missing. ` +
+    `Multiply boxes by ${(width / attachment.width).toFixed(2)} for the original. To read that, ask for its file.»\n`
+  )
+}
+
+/**
  * Replaces images on their way to a text-only model. The stored conversation keeps them, for a model that can see.
  *
  * @param {Context} ctx
@@ -82,12 +97,13 @@ export function replaceInRequests(ctx, attachments, isTextOnly) {
   /** @type {<Holder extends { content?: Block[] }>(holder: Holder, signal?: AbortSignal) => Promise<Holder>} */
   const replace = async (holder, signal) => {
     if (!holder.content || !hasImage(holder.content)) return holder
-    const blocks = holder.content.map((block) => {
+    const blocks = holder.content.map(async (block) => {
       if (block.type !== 'image') return replace(block, signal)
       const attachment = /** @type {Attachment} */ (block.attachment)
       /** @type {Load} */
       const load = async (signal) => (await ctx.attachments.readImage(attachment, signal)).data
-      return attachments.describe(String(attachment?.attachmentId), load, 0, signal)
+      const { type, text } = await attachments.describe(String(attachment?.attachmentId), load, 0, signal)
+      return { type, text: text + downscaleNote(attachment) }
     })
     return { ...holder, content: await Promise.all(blocks) }
   }
@@ -121,25 +137,27 @@ export function admitImages(ctx) {
 }
 
 /**
- * Reads the images in MCP results from their raw bytes, since dsh's store refuses large screenshots.
+ * Reads the images in MCP results from their raw bytes, since dsh's store refuses or downscales large screenshots.
  *
  * @param {Context} ctx
  * @param {Attachments} attachments
  * @param {IsTextOnly} isTextOnly
  */
 export function replaceInMcpResults(ctx, attachments, isTextOnly) {
-  ctx.on('tools/post-execute', async ({ agent, signal }, result, next) => {
+  ctx.on('tools/post-execute', async (execution, result, next) => {
     const decision = await next()
     const parts = result.isError ? undefined : result.value?.content
     const images = Array.isArray(parts) ? parts.filter((part) => part?.type === 'image' && typeof part.data === 'string') : []
     const isUntouched = decision.kind === 'accept' && !('content' in decision) && !('value' in decision)
-    if (images.length === 0 || !isUntouched || hasImage(result.content)) return decision
-    if (!agent || !(await isTextOnly(agent.session?.requestHeader?.()?.config ?? agent.options, signal))) return decision
+    if (images.length === 0 || !isUntouched || !(await isFromTextOnly(execution, isTextOnly))) return decision
     const evidence = images.map(({ data }) => {
       const bytes = Buffer.from(String(data), 'base64')
-      return attachments.describe(digest(bytes), async () => bytes, bytes.length, signal)
+      return attachments.describe(digest(bytes), async () => bytes, bytes.length, execution.signal)
     })
-    const rest = result.content.map((block) => (block.text ? { ...block, text: block.text.replace(/^\[image unavailable: .*\]$\n?/gm, '') } : block))
+    // In an image's place the content has a note or, since 0.2.0, the stored copy.
+    const rest = result.content
+      .filter((block) => block.type !== 'image')
+      .map((block) => (block.text ? { ...block, text: block.text.replace(/^\[image unavailable: .*\]$\n?/gm, '') } : block))
     return { ...decision, content: [...rest.filter((block) => block.text !== ''), ...(await Promise.all(evidence))] }
   })
 }

@@ -7,7 +7,8 @@ export interface Route {
 
 export interface Attachment {
   attachmentId: string
-  name?: string
+  width: number
+  originalDimensions?: { width: number; height: number }
 }
 
 export interface Block {
@@ -26,13 +27,23 @@ export interface StreamOptions extends Route {
   signal?: AbortSignal
 }
 
+export interface Session {
+  header: { cwd?: string }
+  requestHeader(): { config?: Route } | undefined
+}
+
 export interface Agent {
   ctx: Context
   options: Route
-  session: { header: { cwd?: string }; requestHeader(): { config?: Route } | undefined }
+  /** Since 0.2.1. */
+  model?: { current(): Route | undefined }
+  session: Session
 }
 
 export interface Execution {
+  name: string
+  /** Set when a program in code mode made the call. */
+  parent?: unknown
   agent?: Agent
   signal?: AbortSignal
 }
@@ -54,6 +65,9 @@ export interface Assembly {
 }
 
 export interface AssemblyContext {
+  /** The step's tools, in versions that fix them before its prompt is assembled. 0.2.3 renames the first to the second. */
+  toolSet?: object
+  toolStep?: object
   agent?: Agent
   signal?: AbortSignal
 }
@@ -68,8 +82,11 @@ interface Target {
 
 interface Events {
   'system-prompt/assemble'(assembly: Assembly, context: AssemblyContext, next: () => Promise<Assembly>): Promise<Assembly>
+  'agent/created'(event: { agent: Agent; signal?: AbortSignal }): Promise<undefined>
+  'session/event'(session: Session, event: { type: string }): void
   'agent/disposed'(event: { agent: Agent }): void
   'llm/stream'(options: StreamOptions, next: () => AsyncIterable<unknown>): AsyncIterable<unknown>
+  'tools/execute'(execution: Execution, next: () => Promise<ToolResult>): Promise<ToolResult>
   'tools/post-execute'(execution: Execution, result: ToolResult, next: () => Promise<Decision>): Promise<Decision>
 }
 
@@ -78,6 +95,7 @@ export interface Context {
   emit(name: string, ...details: unknown[]): void
   effect(start: () => () => void): void
   inject(services: string[], start: (ctx: Context) => void): void
+  get(service: 'workingDirectory'): { ensure(agent: Agent, signal?: AbortSignal): Promise<string> } | undefined
   logger?: { warn(message: string): void }
   llm: {
     resolveModelInfo(provider?: string, model?: string, signal?: AbortSignal): Promise<ModelInfo>

@@ -1,3 +1,5 @@
+/** @import { ChildProcess } from 'node:child_process' */
+
 import { execFile } from 'node:child_process'
 import { createHash } from 'node:crypto'
 
@@ -39,11 +41,38 @@ export class Engine {
   }
 
   /**
+   * The paths that the name of an image may mean, starting with itself.
+   *
+   * @param {string} name
+   * @param {AbortSignal} [signal]
+   * @returns {Promise<string[]>}
+   */
+  async paths(name, signal) {
+    return JSON.parse(await this.#run([`--paths=${name}`], [], signal))
+  }
+
+  /**
+   * Captures a preset now. The function that it resolves to says what has changed there since, and must be called.
+   *
+   * @param {string} preset
+   * @param {number} seconds How long a change may take to show.
+   * @param {AbortSignal} [signal]
+   */
+  async watch(preset, seconds, signal) {
+    const { child, output } = this.#start([`--changes=${preset}`, `--wait=${seconds}`], signal)
+    await this.#inTime(child, Promise.race([output, new Promise((resolve) => child.stdout?.once('data', resolve))]))
+    return async () => {
+      child.stdin?.end()
+      return (await this.#inTime(child, output)).replace(/^ready\r?\n/, '')
+    }
+  }
+
+  /**
    * Answers a tool call, or throws an error whose message says what to do.
    *
    * @param {string} name
    * @param {Record<string, unknown>} args
-   * @param {Map<string, Uint8Array>} images By the path that `args` give them.
+   * @param {Map<string, Uint8Array | undefined>} images By the name that `args` give them. The binary finds those without bytes.
    * @param {AbortSignal} [signal]
    */
   async call(name, args, images, signal) {
@@ -52,8 +81,9 @@ export class Engine {
       return [key, image ? digest(image) : value]
     })
     const key = JSON.stringify([name, byContent])
-    const sizes = [...images].map(([path, bytes]) => ({ path, bytes: bytes.length }))
-    const input = [`${JSON.stringify({ name, arguments: args, images: sizes })}\n`, ...images.values()]
+    const sent = [...images].flatMap(([path, content]) => (content ? [{ path, content }] : []))
+    const sizes = sent.map(({ path, content }) => ({ path, bytes: content.length }))
+    const input = [`${JSON.stringify({ name, arguments: args, images: sizes })}\n`, ...sent.map(({ content }) => content)]
     // A call with no image is about the live screen. It is never the same twice, and mostly waits.
     if (images.size === 0) return this.#run([], input, signal)
     const known = this.#answers.get(key)
@@ -61,7 +91,8 @@ export class Engine {
     await this.#takeTurn(signal)
     try {
       const answer = this.#answers.get(key) ?? (await this.#run([], input, signal))
-      this.#answers.set(key, answer, answer.length)
+      // The clipboard may hold something else next time.
+      if (sent.length === images.size) this.#answers.set(key, answer, answer.length)
       return answer
     } finally {
       this.#passTurn()
@@ -95,20 +126,41 @@ export class Engine {
    * @param {AbortSignal} [signal]
    * @returns {Promise<string>}
    */
-  #run(options, input, signal) {
-    const { binary, flags, timeoutMs, problem } = this.#settings
-    if (problem) return Promise.reject(new Error(`Ask the user to mend the image-evidence plugin's settings: ${problem}.`))
-    return new Promise((resolve, reject) => {
-      const how = { signal, timeout: timeoutMs, maxBuffer: Infinity, windowsHide: true }
-      const child = execFile(binary, ['tool', ...options, ...flags], how, (error, stdout, stderr) => {
-        if (error) reject(signal?.aborted ? signal.reason : new Error(this.#explain(error, stderr)))
-        else resolve(stdout.trimEnd())
-      })
-      // The binary may refuse the call before it has read all of it.
-      child.stdin?.on('error', () => {})
-      for (const part of input) child.stdin?.write(part)
-      child.stdin?.end()
+  async #run(options, input, signal) {
+    const { child, output } = this.#start(options, signal)
+    for (const part of input) child.stdin?.write(part)
+    child.stdin?.end()
+    return this.#inTime(child, output)
+  }
+
+  /**
+   * @param {string[]} options
+   * @param {AbortSignal} [signal]
+   * @returns {{ child: ChildProcess, output: Promise<string> }}
+   */
+  #start(options, signal) {
+    const { binary, flags, problem } = this.#settings
+    if (problem) throw new Error(`Ask the user to mend the image-evidence plugin's settings: ${problem}.`)
+    const { promise: output, resolve, reject } = Promise.withResolvers()
+    const child = execFile(binary, ['tool', ...options, ...flags], { signal, maxBuffer: Infinity, windowsHide: true }, (error, stdout, stderr) => {
+      if (error) reject(signal?.aborted ? signal.reason : new Error(this.#explain(error, stderr)))
+      else resolve(stdout.trimEnd())
     })
+    // The binary may refuse the call before it has read all of it.
+    child.stdin?.on('error', () => {})
+    return { child, output }
+  }
+
+  /**
+   * Ends `child` if `awaited` takes too long.
+   *
+   * @template Value
+   * @param {ChildProcess} child
+   * @param {Promise<Value>} awaited
+   */
+  #inTime(child, awaited) {
+    const timer = setTimeout(() => child.kill(), this.#settings.timeoutMs)
+    return awaited.finally(() => clearTimeout(timer))
   }
 
   /**

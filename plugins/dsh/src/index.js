@@ -1,9 +1,12 @@
 /** @import { Context } from './dsh.js' */
 
 import { Attachments, admitImages, replaceInMcpResults, replaceInRequests } from './attachments.js'
+import { reportChanges } from './changes.js'
 import { Engine } from './engine.js'
+import { offerTools } from './offer.js'
+import { textOnlyTest } from './routes.js'
 import { readSettings } from './settings.js'
-import { offerTools } from './tools.js'
+import { makeTools } from './tools.js'
 
 export const name = 'image-evidence'
 
@@ -19,19 +22,7 @@ export function apply(ctx, config) {
   const attachments = new Attachments(engine)
   /** @param {unknown} error */
   const warn = (error) => ctx.logger?.warn(`image-evidence: ${error instanceof Error ? error.message : error}`)
-
-  // Taken before `admitImages` makes every model seem to see.
-  const modelInfo = ctx.llm.resolveModelInfo?.bind(ctx.llm)
-  /** @type {import('./attachments.js').IsTextOnly} */
-  const isTextOnly = async (route, signal) => {
-    try {
-      return !(await modelInfo(route.provider, route.model, signal)).inputModalities?.includes('image')
-    } catch (error) {
-      // A route that is not known is left alone.
-      if (!signal?.aborted) warn(error)
-      return false
-    }
-  }
+  const isTextOnly = textOnlyTest(ctx, warn)
 
   /**
    * Each hook waits for its own services and fails on its own, since dsh changes often.
@@ -47,11 +38,13 @@ export function apply(ctx, config) {
       }
     })
 
-  hook(['tools', 'fs', 'systemPrompt'], (ctx) => offerTools(ctx, engine, attachments, isTextOnly, warn))
+  hook(['tools', 'fs', 'systemPrompt'], (ctx) => offerTools(ctx, () => makeTools(ctx, engine, attachments, warn), isTextOnly, warn))
   hook(['tools'], (ctx) => replaceInMcpResults(ctx, attachments, isTextOnly))
+  const { captureAfter } = settings
+  if (captureAfter) hook(['tools'], (ctx) => reportChanges(ctx, engine, captureAfter, isTextOnly))
   hook(['llm', 'attachments'], (ctx) => {
     replaceInRequests(ctx, attachments, isTextOnly)
     // Only now: an image that was admitted and not replaced would end the turn.
-    if (settings.acceptImages && typeof modelInfo === 'function') admitImages(ctx)
+    if (settings.acceptImages && typeof ctx.llm.resolveModelInfo === 'function') admitImages(ctx)
   })
 }

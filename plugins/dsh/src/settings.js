@@ -10,13 +10,23 @@ const FLAGS = {
   models: '--models',
   mask: '--mask',
   maskPatterns: '--mask-pattern',
+  clipboard: '--allow-clipboard',
+  visionUrl: '--vision-url',
+  visionModel: '--vision-model',
   capture: '--allow-capture',
   capturePresets: '--define-preset',
   capturePresetsOnly: '--presets-only',
   captureAuditLog: '--audit-log',
 }
 
-const OWN = ['binary', 'timeoutMs', 'maxProcesses', 'acceptImages']
+const OWN = ['binary', 'timeoutMs', 'maxProcesses', 'acceptImages', 'captureAfter', 'captureAfterPreset', 'captureAfterSeconds']
+
+/**
+ * @typedef {object} CaptureAfter
+ * @property {RegExp} tools Matches the names of the tools whose changes to the screen are reported.
+ * @property {string} preset
+ * @property {number} seconds How long a change may take to show.
+ */
 
 /**
  * @typedef {object} Settings
@@ -25,6 +35,7 @@ const OWN = ['binary', 'timeoutMs', 'maxProcesses', 'acceptImages']
  * @property {number} timeoutMs
  * @property {number} maxProcesses
  * @property {boolean} acceptImages
+ * @property {CaptureAfter} [captureAfter]
  * @property {string} [problem] What is wrong with the configuration. No image is read while there is one.
  */
 
@@ -46,12 +57,24 @@ export function readSettings(config) {
     return usual
   }
   const [timeoutMs, maxProcesses] = [count('timeoutMs', 60_000), count('maxProcesses', 2)]
+  /** @type {CaptureAfter | undefined} */
+  let captureAfter
+  if (config.captureAfter) {
+    if (!config.captureAfterPreset) problem = 'the setting "captureAfter" needs "captureAfterPreset"'
+    try {
+      const tools = new RegExp(`^(?:${config.captureAfter})$`)
+      captureAfter = { tools, preset: String(config.captureAfterPreset), seconds: count('captureAfterSeconds', 2) }
+    } catch {
+      problem = 'the setting "captureAfter" must be a regular expression, such as edit|write'
+    }
+  }
   return {
     binary: config.binary ? String(config.binary) : findBinary(),
     flags: Object.entries(FLAGS).flatMap(([key, flag]) => spell(flag, key === 'mask' && config.mask === false ? 'off' : config[key])),
     timeoutMs,
     maxProcesses,
     acceptImages: config.acceptImages !== false,
+    captureAfter,
     problem,
   }
 }

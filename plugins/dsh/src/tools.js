@@ -1,11 +1,14 @@
-/** @import { Agent, Context, Execution } from './dsh.js' */
-/** @import { Attachments, IsTextOnly } from './attachments.js' */
+/** @import { Context, Execution } from './dsh.js' */
+/** @import { Attachments } from './attachments.js' */
 /** @import { Definition, Engine } from './engine.js' */
 
 import { HANDLE_PREFIX } from './attachments.js'
 
 /** The largest file that is read, in bytes. */
 const MAX_BYTES = 256 << 20
+
+/** Names that are no files, and that the binary reads itself. */
+const NO_FILE = /^(data:|clipboard:$)/i
 
 /**
  * Offered when the binary does not run, so that a call tells the model why.
@@ -20,30 +23,22 @@ const STAND_IN = {
 }
 
 /**
- * Gives each agent the image tools while its model is text-only. Ours shadows dsh's own `read_image`.
+ * The binary's tools, as dsh registers them.
  *
  * @param {Context} ctx
  * @param {Engine} engine
  * @param {Attachments} attachments
- * @param {IsTextOnly} isTextOnly
  * @param {(error: unknown) => void} warn
+ * @returns {Promise<object[]>}
  */
-export function offerTools(ctx, engine, attachments, isTextOnly, warn) {
-  /** @type {(path: string, execution: Execution) => Promise<Uint8Array>} */
-  const readImage = async (path, execution) => {
-    const { agent, signal } = execution
-    if (path.startsWith(HANDLE_PREFIX)) return attachments.load(path, signal)
-    // Through dsh's file system, which may be remote.
-    const target = await ctx.fs.resolve(path, { cwd: agent?.session.header.cwd, signal })
-    const info = await ctx.fs.stat(target, signal)
-    if (info?.type !== 'file') throw new Error(`There is no image file ${target.displayPath}. Check the path.`)
-    const bytes = await ctx.fs.readBytes(target, signal, MAX_BYTES)
-    ctx.emit('fs/observed', target, { kind: 'present', version: info.version }, execution)
-    return bytes
+export async function makeTools(ctx, engine, attachments, warn) {
+  /** @type {(name: string, execution: Execution) => Promise<Uint8Array | undefined>} */
+  const load = async (name, execution) => {
+    if (NO_FILE.test(name)) return undefined
+    return name.startsWith(HANDLE_PREFIX) ? attachments.load(name, execution.signal) : readFile(ctx, engine, name, execution)
   }
-
-  /** @param {Definition} definition */
-  const toTool = ({ name, description, parameters, images }) => ({
+  const definitions = await engine.definitions().catch((error) => (warn(error), [STAND_IN]))
+  return definitions.map(({ name, description, parameters, images }) => ({
     name,
     description,
     parameters,
@@ -57,52 +52,44 @@ export function offerTools(ctx, engine, attachments, isTextOnly, warn) {
     execute: async (args, execution) => {
       const loaded = new Map()
       for (const path of images.map((key) => args?.[key])) {
-        if (path && typeof path === 'string') loaded.set(path, await readImage(path, execution))
+        if (path && typeof path === 'string') loaded.set(path, await load(path, execution))
       }
       return { evidence: await engine.call(name, args ?? {}, loaded, execution.signal) }
     },
-  })
+  }))
+}
 
-  /** @type {Map<Agent, (() => void)[]>} */
-  const offered = new Map()
-
-  /** @param {Agent} agent */
-  const withdraw = (agent) => {
-    for (const dispose of offered.get(agent) ?? []) dispose()
-    offered.delete(agent)
+/**
+ * Reads through dsh's file system, which may be remote. Only when no file has the very name is the binary asked what else
+ * it may mean.
+ *
+ * @param {Context} ctx
+ * @param {Engine} engine
+ * @param {string} name
+ * @param {Execution} execution
+ */
+async function readFile(ctx, engine, name, execution) {
+  const { agent, signal } = execution
+  // Since 0.2.1 a session can change its folder, and its header keeps the first one.
+  const cwd = agent && ((await ctx.get('workingDirectory')?.ensure(agent, signal)) ?? agent.session.header.cwd)
+  /** @type {unknown} */
+  let failure
+  /** @param {string} path */
+  const find = async (path) => {
+    try {
+      const target = await ctx.fs.resolve(path, { cwd, signal })
+      const info = await ctx.fs.stat(target, signal)
+      if (info?.type === 'file') return { target, version: info.version }
+      throw new Error(`There is no image file ${target.displayPath}. Check the path.`)
+    } catch (error) {
+      // Windows refuses to look for a name with quotes, and the next spelling may have none.
+      failure ??= error
+    }
   }
-
-  /** @param {Agent} agent */
-  const offer = async (agent) => {
-    const definitions = await engine.definitions().catch((error) => (warn(error), [STAND_IN]))
-    if (offered.has(agent)) return
-    /** @type {(() => void)[]} */
-    const disposers = []
-    offered.set(agent, disposers)
-    for (const definition of definitions) disposers.push(agent.ctx.tools.register(toTool(definition)))
-  }
-
-  ctx.on(
-    'system-prompt/assemble',
-    async (_assembly, context, next) => {
-      const assembly = await next()
-      try {
-        const { agent, signal } = context
-        if (!agent) return assembly
-        // A preset without read_image is meant to be small, and stays so.
-        const isWanted = (await isTextOnly(assembly.variables, signal)) && ctx.tools.get('read_image', agent) !== undefined
-        if (isWanted === offered.has(agent)) return assembly
-        if (isWanted) await offer(agent)
-        else withdraw(agent)
-        return await ctx.systemPrompt.assemble(context)
-      } catch (error) {
-        warn(error)
-        return assembly
-      }
-    },
-    // Outermost, so that the model chosen in the interface is known.
-    { prepend: true },
-  )
-  ctx.on('agent/disposed', ({ agent }) => void offered.delete(agent))
-  ctx.effect(() => () => [...offered.keys()].forEach(withdraw))
+  let file = await find(name)
+  for (const path of file ? [] : (await engine.paths(name, signal)).slice(1)) file ??= await find(path)
+  if (!file) throw failure
+  const bytes = await ctx.fs.readBytes(file.target, signal, MAX_BYTES)
+  ctx.emit('fs/observed', file.target, { kind: 'present', version: file.version }, execution)
+  return bytes
 }

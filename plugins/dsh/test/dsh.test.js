@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict'
-import { readFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { after, before, test } from 'node:test'
+import { pathToFileURL } from 'node:url'
 
 import { BLIND, Harness, SEEING } from './harness.js'
-import { ERROR_TEXT, corpus, plugin } from './support.js'
+import { ERROR_TEXT, binary, corpus, plugin } from './support.js'
 
 const READ = ['read_image', { file_path: 'shot.png' }]
 const SLOW = { timeout: 300_000 }
@@ -63,6 +64,37 @@ test('a text-only model reads images by tool, and bad calls do not end the turn'
   assertExtends(requests[2], requests[1])
   assert.equal(requests[1].messages.find((message) => message.tool_calls).reasoning_content, 'thinking')
   assert.ok(!toolNames(requests[0]).includes('capture_screen'))
+})
+
+test('an image goes by the same names as in the command, and the clipboard only if allowed', SLOW, async () => {
+  const retyped = join(dsh.root, 'Screenshot at 9.05.12 AM.png')
+  const names = ['"shot.png"', '~/Screenshot\\ at\\ 9.05.12\\ AM.png', pathToFileURL(retyped).href, `data:image/png;base64,${PASTE.data}`]
+  const { results } = await dsh.headless({ script: [[...names, 'clipboard:'].map((file_path) => ['pick_color', { file_path, at: '1500,600' }])] })
+  assert.match(results.pop(), /has not allowed reading the clipboard/)
+  assert.deepEqual(results.map((result) => /#1E1E1E/.exec(result)?.[0] ?? result), names.map(() => '#1E1E1E'))
+})
+
+test('the scripted model cannot call a tool that it was not offered', SLOW, async () => {
+  const rows = [{ id: 'image-evidence', disabled: true }]
+  await assert.rejects(dsh.headless({ script: [[['find_in_image', {}]]], rows }), /find_in_image was not offered/)
+})
+
+test('by a setting, a matching tool comes back with what changed on the screen while it ran', SLOW, async () => {
+  // The default binary cannot capture. Here a file stands in for the screen, read when the binary would capture.
+  const camera = join(dsh.root, 'camera')
+  const changes = 'before=$(cat screen.txt); echo ready; cat > /dev/null; echo "$2 $3: $before to $(cat screen.txt)"'
+  writeFileSync(camera, `#!/bin/sh\ncase "$2" in --changes=*) ${changes};; *) exec '${binary}' "$@";; esac`, { mode: 0o755 })
+  writeFileSync(join(dsh.work, 'screen.txt'), 'red')
+  const config = { captureAfter: 'edit|write', captureAfterPreset: 'preview' }
+  const write = (content) => [[['read', { file_path: 'screen.txt' }]], [['write', { file_path: 'screen.txt', content }]]]
+
+  const { results } = await dsh.headless({ script: write('green'), rows: [settings({ ...config, binary: camera })] })
+  assert.doesNotMatch(results[0], /preview/)
+  assert.match(results[1], /screen\.txt[^]*"preview", before and after this call:\n--changes=preview --wait=2: red to green/)
+
+  const failed = await dsh.headless({ script: write('blue'), rows: [settings(config)] })
+  assert.match(failed.results[1], /It could not be captured: /)
+  assert.equal(readFileSync(join(dsh.work, 'screen.txt'), 'utf8'), 'blue')
 })
 
 test('a model that can see gets the same requests as without the plugin', SLOW, async () => {

@@ -12,7 +12,7 @@ import { binary, corpus, fixture, pack, plugin, scratch } from './support.js'
 
 const DSH = join(plugin, 'test/dsh/node_modules/.bin/dsh')
 
-export const BLIND = 'deepseek-v4-flash'
+export const BLIND = 'deepseek-v4-pro'
 export const SEEING = 'eyes'
 
 /** Real dsh with the packed plugin, talking to a scripted model on loopback. */
@@ -29,6 +29,7 @@ export class Harness {
     mkdirSync(harness.work)
     cpSync(corpus('code-error.png'), join(harness.work, 'shot.png'))
     cpSync(fixture('secrets.png'), join(harness.work, 'secrets.png'))
+    cpSync(corpus('code-error.png'), join(root, 'Screenshot at 9.05.12\u202FAM.png'))
     writeFileSync(join(harness.work, 'notes.png'), 'not an image')
     harness.model = createServer((request, response) => harness.#answer(request, response)).listen(0, '127.0.0.1')
     await once(harness.model, 'listening')
@@ -49,8 +50,13 @@ export class Harness {
   }
 
   async #answer(request, response) {
-    this.requests.push(await json(request))
-    const calls = this.script.shift()?.map(([name, args], index) => ({
+    const body = await json(request)
+    this.requests.push(body)
+    const scripted = this.script.shift()
+    // A real model calls only what it was offered.
+    const missing = scripted?.find(([name]) => !body.tools?.some((tool) => tool.function.name === name))
+    if (missing) return response.writeHead(400).end(JSON.stringify({ error: { message: `${missing[0]} was not offered` } }))
+    const calls = scripted?.map(([name, args], index) => ({
       index,
       id: `call-${this.requests.length}-${index}`,
       type: 'function',

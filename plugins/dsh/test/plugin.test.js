@@ -27,6 +27,12 @@ test('processes are capped, and the same content is read once under any name', a
   assert.equal(log(), '+-+-+-')
 })
 
+test('an answer about the clipboard is not kept', async () => {
+  const { engine, log } = slowEngine(0)
+  const compare = () => engine.call('compare_images', { before: 'a', after: 'clipboard:' }, new Map([['a', Buffer.from('a')], ['clipboard:']]))
+  assert.deepEqual([await compare(), await compare(), log()], ['answer', 'answer', '+-+-'])
+})
+
 test('a slow read times out with advice', async () => {
   await assert.rejects(read(slowEngine(5, { timeoutMs: 100 }).engine, 'a'), /took over 100 ms.*timeoutMs/)
 })
@@ -48,6 +54,10 @@ test('settings reach the binary, and wrong ones are named', async () => {
   await assert.rejects(withSettings({ maskPattern: ['x'] }), /no setting "maskPattern"/)
   await assert.rejects(withSettings({ mask: 'all' }), /mend .* invalid value 'all'/)
   await assert.rejects(withSettings({ maxProcesses: 0 }), /"maxProcesses" must be/)
+  await assert.rejects(withSettings({ captureAfter: 'edit' }), /needs "captureAfterPreset"/)
+  await assert.rejects(withSettings({ captureAfter: '*', captureAfterPreset: 'a' }), /must be a regular expression/)
+  const seeing = new Engine(readSettings({ binary, visionUrl: 'http://localhost:11434/v1', visionModel: 'eyes' }))
+  assert.ok((await seeing.definitions()).some(({ name }) => name === 'ask_image'))
   const { flags } = readSettings({ mask: false, capture: true, capturePresets: { left: [-800, 0, 800, 600] } })
   assert.deepEqual(flags, ['--mask=off', '--allow-capture', '--define-preset=left=-800,0,800,600'])
 })
@@ -72,7 +82,7 @@ test('when dsh lacks what one hook needs, the others work and images stay refuse
     effect() {},
   }
   apply(ctx, { binary })
-  assert.deepEqual([...listeners.keys()], ['system-prompt/assemble', 'agent/disposed', 'tools/post-execute'])
+  assert.deepEqual([...listeners.keys()], ['agent/created', 'session/event', 'system-prompt/assemble', 'agent/disposed', 'tools/post-execute'])
   assert.deepEqual((await ctx.llm.resolveModelInfo()).inputModalities, ['text'])
   const assembly = { variables: {} }
   assert.equal(await listeners.get('system-prompt/assemble')(assembly, { agent: {} }, async () => assembly), assembly)
