@@ -7,6 +7,7 @@ import json
 import os
 import re
 import socket
+import ssl
 import subprocess
 import threading
 import zlib
@@ -16,7 +17,7 @@ import brotli
 import openai
 import pytest
 import zstandard
-from provider import BINARY, ERROR_LINE, NO_IMAGES, ROOT, SCREENSHOT, run_proxy, text_of
+from provider import BINARY, ERROR_LINE, NO_IMAGES, ROOT, SCREENSHOT, Provider, run_proxy, text_of
 
 PATIENCE_S = 60
 LIMIT_BYTES = 128 << 20
@@ -213,6 +214,20 @@ def test_an_upstream_that_is_down_is_named_without_the_key():
     assert response.status == 502
     assert f"{upstream} did not answer".encode() in response.body
     assert b"swordfish" not in response.body
+
+
+def test_an_https_upstream_is_reached_only_with_a_trusted_certificate(tmp_path):
+    make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -keyout key.pem -out cert.pem"
+    extensions = "-addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE"
+    subprocess.run([*make.split(), *extensions.split()], cwd=tmp_path, capture_output=True, check=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(tmp_path / "cert.pem", tmp_path / "key.pem")
+    with Provider(tls) as provider:
+        with run_proxy(provider.url) as proxy:
+            assert b"certificate" in send(proxy, chat()).body
+        assert provider.requests == []
+        with run_proxy(provider.url, env={"SSL_CERT_FILE": str(tmp_path / "cert.pem")}) as proxy:
+            assert ask_chat(proxy.url) == ERROR_LINE
 
 
 def test_secrets_are_masked_and_nothing_is_logged_or_written(provider, tmp_path):

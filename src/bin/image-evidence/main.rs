@@ -61,7 +61,7 @@ enum Command {
     #[command(subcommand)]
     Models(models::Command),
     #[command(flatten)]
-    Agent(agent::Command),
+    Agent(Box<agent::Command>),
     /// Stand between an agent and its model's API, and turn the images in requests into evidence
     Proxy(proxy::Args),
     /// Print a completion script for a shell
