@@ -2,7 +2,7 @@
 
 import random
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -11,12 +11,18 @@ import alphabet
 import glyphs
 from fonts import FOREIGN_SCRIPTS, Font, FontPicker, catalogue
 from glyphs import Mark, Pen, Plane
+from screens.sprites import coloured_inks
+from strikes import strikes
 from texts import Writer
 
 KINDS = {
-    "code": 15, "tokens": 11, "english": 15, "number": 7, "fine_print": 11, "chinese": 38, "signs": 3.5, "caption": 4.5,
-    "lone": 2.5, "lone_han": 2.5, "rule": 1.2, "icon": 3.5, "foreign": 2, "box": 0.9,
+    "code": 14, "tokens": 10, "english": 13, "number": 8, "amount": 6, "fine_print": 9, "chinese": 38, "signs": 3.5, "science": 2.5,
+    "caption": 3, "lone": 2.5, "lone_han": 2.5, "rule": 1.2, "icon": 3.5, "foreign": 2, "box": 1, "operators": 1.5, "segments": 0.6,
 }  # fmt: skip
+# Of the lines of these kinds, the share that is in a bitmap font.
+BITMAP_SHARE = {"code": 0.08, "tokens": 0.1, "english": 0.05, "number": 0.05, "chinese": 0.09, "lone": 0.08, "rule": 0.1, "lone_han": 0.05}
+# What is drawn with another character than it is labelled with.
+LABELS = {"\N{MINUS SIGN}": "-"}
 MONO_SHARE = {
     "code": 0.85,
     "tokens": 0.65,
@@ -24,11 +30,14 @@ MONO_SHARE = {
     "rule": 0.9,
     "lone": 0.6,
     "number": 0.3,
+    "operators": 1.0,
     "english": 0.15,
     "fine_print": 0.02,
     "chinese": 0.1,
 }
 WIDE_RUN = re.compile(f"([\u4e00-\u9fff{alphabet.FULL_WIDTH}]+)")
+SHIFTED = alphabet.RAISED | alphabet.LOWERED
+SHIFTED_RUN = re.compile(f"([{''.join(alphabet.RAISED)}]+|[{''.join(alphabet.LOWERED)}]+)")
 
 
 @dataclass
@@ -40,11 +49,25 @@ class Drawn:
     kind: str
 
 
+def single_spaced(marks: list[Mark]) -> list[Mark]:
+    kept: list[Mark] = []
+    for mark in marks:
+        if mark.character != " " or (kept and kept[-1].character != " "):
+            kept.append(mark)
+        elif kept:
+            kept[-1].centre += mark.advance / 2
+            kept[-1].advance += mark.advance
+    return kept[:-1] if kept and kept[-1].character == " " else kept
+
+
 class Composer:
     def __init__(self, rng: random.Random, held_out: bool) -> None:
         self.rng = rng
         self.writer = Writer(rng)
+        self.covered = set(alphabet.FIRST_HEAD + alphabet.second_head())
         self.fonts = FontPicker(rng, held_out)
+        usual = [font for font in strikes() for _ in range(3 if font.mono or font.pixels == 12 else 1)]
+        self.bitmap_fonts = {is_han: [font for font in usual if glyphs.can_draw(font, "的") == is_han] for is_han in (False, True)}
 
     def text(self, kind: str) -> str:
         rng, writer = self.rng, self.writer
@@ -52,9 +75,11 @@ class Composer:
         if kind == "chinese":
             return writer.chinese(max(1, length // 2))
         if kind == "lone_han":
-            return writer.some(alphabet.han()[:3755], 1, 1) if rng.random() < 0.5 else writer.chinese(1)[:1]
+            return writer.some(alphabet.han()[: alphabet.COMMON_HAN], 1, 1) if rng.random() < 0.5 else writer.chinese(1)[:1]
         if kind == "fine_print":
             return writer.table_cell()
+        if kind in ("amount", "segments"):
+            return writer.amount() if kind == "amount" else writer.display()
         if kind == "number":
             return " ".join(writer.number() for _ in range(rng.choice([1, 1, 1, 2, 3])))
         if kind == "caption" and rng.random() < 0.15:
@@ -66,11 +91,12 @@ class Composer:
                 [writer.some(alphabet.ASCII[1:], 1, 2), writer.some("{}[]()|;,-^+", 1, 3), '"""', writer.some("0123456789", 1, 1)]
             )
         write = {"code": writer.code, "tokens": writer.tokens, "signs": writer.signs, "box": writer.box_drawing, "rule": writer.underlining}
+        write |= {"science": writer.science, "operators": writer.operators}
         return write.get(kind, writer.english)(length)
 
     def font_size(self, kind: str) -> float:
-        rng, band = self.rng, 1.0 if kind == "caption" else self.rng.random()
-        if kind == "fine_print":
+        rng, band = self.rng, 1.0 if kind in ("caption", "segments") else self.rng.random()
+        if kind == "fine_print" and band < 0.45:
             return rng.uniform(6.6, 10)
         if band < 0.06:
             return rng.uniform(9.5 if kind == "chinese" else 7.5, 11)
@@ -87,13 +113,30 @@ class Composer:
         tracking = rng.choices([0, rng.uniform(-0.03, 0.04), rng.uniform(0.04, 0.12)], [75, 22, 3])[0]
         if kind == "caption":
             tracking = rng.uniform(-0.04, rng.choice([0.03, 0.25])) if rng.random() < 0.6 else 0
-        ink = np.zeros((int(size * 2.2) + 8, int(size * (length * 1.15 + 10))), np.float32)
+        if kind in ("caption", "english", "chinese") and rng.random() < (0.12 if kind == "caption" else 0.015):
+            tracking = rng.uniform(0.15, 0.5)
+        ink = np.zeros((int(size * 2.2) + 8, int(size * (length * (1.15 + tracking) + 16))), np.float32)
         slant = 0.2 if rng.random() < 0.02 else 0.0
-        return Pen(ink, size + rng.random(), int(size * 1.45) + 4, hinting, whole_pixels, tracking, slant, rng.random() < 0.5)
+        return Pen(
+            ink,
+            size + rng.random(),
+            int(size * 1.45) + 4,
+            hinting,
+            whole_pixels,
+            tracking,
+            slant,
+            kind == "operators" or rng.random() < 0.5,
+        )
 
     def add_icon(self, pen: Pen, size: float) -> None:
         rng = self.rng
         side, strength = size * rng.uniform(0.9, 1.4), rng.uniform(0.4, 1)
+        if rng.random() < 0.15:
+            emoji = cv2.resize(rng.choice(rng.choice(coloured_inks())), (round(side * 1.15),) * 2, interpolation=cv2.INTER_AREA)
+            left, right = pen.paste(np.asarray(emoji * strength, np.float32), int(pen.x), pen.baseline - round(side * 0.92))
+            pen.marks.append(Mark(alphabet.ICON, (left + right) / 2, right - left, catalogue().icons[0][0]))
+            pen.x = right
+            return
         if rng.random() < 0.75:
             font, glyph = rng.choice(catalogue().icons)
             start = pen.x
@@ -131,7 +174,7 @@ class Composer:
 
     def spans(self, text: str, kind: str) -> list[str]:
         """Pieces that may differ in colour or face, as syntax colouring, links and inline code do."""
-        if self.rng.random() > (0.55 if kind == "code" else 0.25):
+        if self.rng.random() > {"code": 0.55, "operators": 0, "segments": 0, "amount": 0}.get(kind, 0.25):
             return [text]
         cuts = [match.start() for match in re.finditer(r"\b", text)]
         cuts = sorted({0, len(text), *self.rng.sample(cuts, min(len(cuts), self.rng.randint(1, 4)))})
@@ -139,6 +182,9 @@ class Composer:
 
     def write_run(self, pen: Pen, run: str, font: Font, size: float, strength: float) -> bool:
         """Writes with fallback fonts for missing glyphs; false when no font was found."""
+        if len(parts := SHIFTED_RUN.split(run)) > 1:
+            write = (self.write_run, self.write_shifted)
+            return all(write[index % 2](pen, part, font, size, strength) for index, part in enumerate(parts) if part)
         if glyphs.can_draw(font, run):
             pen.write(run, font, size, strength)
             return True
@@ -152,6 +198,20 @@ class Composer:
                 return True
         return False
 
+    def write_shifted(self, pen: Pen, run: str, font: Font, size: float, strength: float) -> bool:
+        """Superscripts or subscripts: a font's own, or small digits off the baseline, as browsers draw them."""
+        rng, plain = self.rng, "".join(SHIFTED[character] for character in run)
+        if rng.random() < 0.3 and glyphs.can_draw(font, run):
+            pen.write(run, font, size, strength)
+            return True
+        shift = round(size * (rng.uniform(0.28, 0.48) if run[0] in alphabet.RAISED else -rng.uniform(0.14, 0.26)))
+        first, pen.baseline = len(pen.marks), pen.baseline - shift
+        self.write_run(pen, plain.replace("-", rng.choice("-\N{MINUS SIGN}")), font, size * rng.uniform(0.58, 0.84), strength)
+        pen.baseline += shift
+        for mark, character in zip(pen.marks[first:], run, strict=False):
+            mark.character, mark.em = character, size
+        return not font.pixels and len(pen.marks) == first + len(run)
+
     def write_text(self, pen: Pen, text: str, kind: str, size: float) -> bool:
         rng, fonts = self.rng, self.fonts
         mono, bold, italic = (
@@ -164,6 +224,8 @@ class Composer:
         own_latin = not mono and rng.random() < (0.5 if kind == "chinese" else 0.06)
         latin_role = "mono" if mono else "poster" if kind == "caption" and rng.random() < 0.45 else "sans"
         family = han_family if own_latin else fonts.family(latin_role)
+        if kind in ("operators", "segments"):
+            family = fonts.family("ligatures" if kind == "operators" else kind)
         line_font, han_font = fonts.face(family, bold, italic), fonts.face(han_family, bold)
         spans = self.spans(text, kind)
         for span in spans:
@@ -196,16 +258,43 @@ class Composer:
         if "kana" in script and glyphs.can_draw(font, "的"):
             for word in text.split():
                 pen.write(word[:4], font, size, 1, alphabet.FOREIGN)
-                self.write_run(pen, self.writer.some(alphabet.han()[:3755], 1, 2), font, size, 1)
+                self.write_run(pen, self.writer.some(alphabet.han()[: alphabet.COMMON_HAN], 1, 2), font, size, 1)
         else:
             pen.write(text, font, size, 1, alphabet.FOREIGN)
 
-    def compose(self) -> Drawn | None:
+    def compose_bitmaps(self, text: str, kind: str) -> Drawn | None:
+        rng = self.rng
+        font = rng.choice(self.bitmap_fonts[kind in ("chinese", "lone_han") or rng.random() < 0.2])
+        if not glyphs.can_draw(font, text):
+            return None
+        pen, size = self.new_pen(font.pixels, len(text) + 3, kind), font.pixels
+        pen.whole_pixels, pen.tracking = True, 0
+        for span in self.spans(text, kind):
+            pen.write(span, font, size, rng.choice([1, 1, rng.uniform(0.4, 1)]))
+        ink = np.minimum(pen.ink[:, : int(pen.x + size)], 1)
+        # Terminals and old desktops make bold by drawing twice.
+        if not font.bold and rng.random() < 0.12:
+            ink = np.maximum(ink, np.roll(ink, 1, axis=1))
+            pen.marks = [replace(mark, font=replace(font, bold=True, weight=700)) for mark in pen.marks]
+        return Drawn(ink, pen.marks, size, pen.baseline, "bitmap" if kind != "lone" else kind)
+
+    def line(self, size: float | None = None) -> Drawn:
+        while True:
+            drawn = self.compose(size)
+            if drawn and (marks := single_spaced(drawn.marks)) and drawn.ink.any():
+                for mark in marks:
+                    mark.character = LABELS.get(mark.character, mark.character)
+                if self.covered.issuperset(mark.character for mark in marks):
+                    return replace(drawn, marks=marks)
+
+    def compose(self, size: float | None) -> Drawn | None:
         rng = self.rng
         kind = rng.choices(list(KINDS), list(KINDS.values()))[0]
-        text, size = self.text(kind), self.font_size(kind)
+        text, size = self.text(kind), size or self.font_size(kind)
+        if rng.random() < BITMAP_SHARE.get(kind, 0):
+            return self.compose_bitmaps(text, kind)
         pen = self.new_pen(size, max(len(text), 20 if kind == "foreign" else 2) + 3, kind)
-        is_bare = kind in {"fine_print", "lone_han"}
+        is_bare = kind in {"fine_print", "lone_han", "segments", "amount"}
         if kind == "icon" or not is_bare and rng.random() < 0.07:
             for _ in range(rng.choice([1, 1, 2, 3] if kind == "icon" else [1, 1, 1, 1, 2])):
                 self.add_icon(pen, size)
@@ -224,4 +313,7 @@ class Composer:
         if not is_bare and rng.random() < 0.025:
             self.add_gap(pen, size)
             self.add_icon(pen, size)
+            if kind in ("english", "chinese") and len(text) < 16 and rng.random() < 0.5:
+                self.add_gap(pen, size * 0.6)
+                self.write_text(pen, self.text(kind)[:4], kind, size)
         return Drawn(np.minimum(pen.ink[:, : int(pen.x + size)], 1), pen.marks, size, pen.baseline, kind)

@@ -1,16 +1,29 @@
 """Turns a clean line into what the product's cropper would hand the recogniser (see `src/ocr/builtin/crop.rs`)."""
 
 import random
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
-from PIL import Image
 
 from compose import Drawn
-from glyphs import Plane
+from glyphs import Mark, Plane
 
+# Of a line as the quick reader sees it, in pixels.
 HEIGHT = 20
-SIDE_PADDING = 4  # pixels of the scaled line
+# Of the lines of each kind, the share that is scaled down after drawing.
+SHRUNK_SHARE = {"amount": 0.6, "number": 0.35, "fine_print": 0.8, "lone": 0.05, "bitmap": 0.05, "segments": 0.1}
+
+
+@dataclass
+class Cut:
+    """A line cut out of a picture, at the picture's own scale."""
+
+    plane: Plane
+    marks: list[Mark]
+    kind: str
+    # How much wider than high it is to be scaled.
+    stretch: float
 
 
 def texture(noise: np.random.Generator, shape: tuple[int, ...], grain: float) -> Plane:
@@ -29,8 +42,8 @@ def decorate(line: Drawn, rng: random.Random) -> None:
     weight, strength = max(1, round(size / 15)), rng.uniform(0.4, 1)
     y = line.baseline + max(1, round(size * rng.uniform(0.05, 0.25)))
     if chance < 0.055:
-        stripe = ink[y : y + weight, left : right : 2 if chance < 0.005 else 1]
-        np.maximum(stripe, strength, out=stripe)
+        stripe, period = ink[y : y + weight, left:right], rng.randint(2, 8) if chance < 0.012 else 1  # dotted or dashed, or solid
+        np.maximum(stripe, strength * (np.arange(stripe.shape[1]) % period <= 0.45 * period), out=stripe)
     elif chance < 0.085:
         rows, columns = np.ogrid[: ink.shape[0], left : min(right, ink.shape[1])]
         wave = y + size * 0.08 + np.sin(columns * 6.28 / (size * rng.uniform(0.3, 0.7))) * size * rng.uniform(0.06, 0.12)
@@ -42,6 +55,53 @@ def decorate(line: Drawn, rng: random.Random) -> None:
         after_a_space = int(line.marks[-1].centre + 1.5 * line.marks[-1].advance)
         x = rng.choice([right, max(0, left - weight // 2), min(after_a_space, ink.shape[1] - weight)])
         ink[line.baseline - int(size * 1.05) : line.baseline + int(size * 0.35), x : x + weight] = strength
+
+
+def rescaled(line: Drawn, size: float, interpolation: int) -> Drawn:
+    height, width = (max(4, round(side * size / line.size)) for side in line.ink.shape)
+    across, down = width / line.ink.shape[1], height / line.ink.shape[0]
+    ink = np.asarray(cv2.resize(line.ink, (width, height), interpolation=interpolation), np.float32)
+    marks = [Mark(mark.character, mark.centre * across, mark.advance * across, mark.font, mark.em * down) for mark in line.marks]
+    return Drawn(ink, marks, line.size * down, round(line.baseline * down), line.kind)
+
+
+def shrunk(line: Drawn, rng: random.Random) -> Drawn:
+    """As in a screenshot that a chat or a document has scaled down."""
+    least = 8.0 if any(mark.character >= "\u4e00" for mark in line.marks) else 5.6
+    size = min(rng.uniform(least, least + 4.5), line.size * 0.95)
+    interpolation = rng.choice([cv2.INTER_AREA, cv2.INTER_CUBIC, cv2.INTER_CUBIC, cv2.INTER_LINEAR])
+    if interpolation != cv2.INTER_AREA:
+        line.ink = np.asarray(cv2.GaussianBlur(line.ink, (0, 0), line.size / size * rng.uniform(0.15, 0.4)), np.float32)
+    line = rescaled(line, size, interpolation)
+    if rng.random() < 0.4:  # the ringing of a Lanczos filter
+        line.ink = np.maximum(line.ink + (line.ink - cv2.blur(line.ink, (3, 3))) * rng.uniform(0.2, 0.7), -0.05)
+    return line
+
+
+def cross(line: Drawn, box: tuple[int, int, int, int], rng: random.Random) -> tuple[int, int]:
+    """Draws what touches or crosses a line and is no part of it: rules, connectors, pen strokes. Gives its new left and right."""
+    (left, top, right, bottom), ink, chance = box, line.ink, rng.random()
+    strength = float(ink.max()) * rng.uniform(0.3, 0.9)
+    if chance < (0.025 if line.kind in ("number", "amount", "fine_print") else 0.004) and len(line.marks) > 1:
+        for x in rng.sample([max(0, left - rng.randint(0, 2)), min(ink.shape[1] - 1, right - 1 + rng.randint(0, 2))], rng.randint(1, 2)):
+            ink[:, x] = np.maximum(ink[:, x], strength)
+            left, right = min(left, x), max(right, x + 1)
+    elif chance > 0.98 and line.size >= 10 and len(line.marks) > 1:
+        strokes = np.zeros(ink.shape, np.uint8)
+        for _ in range(rng.randint(1, 2)):
+            # An upright stroke would be an I or an l.
+            x, y, lean = rng.randint(left, right), rng.randint(top, bottom), rng.choice([-1, 1]) * 0.5 * 20 ** rng.random()
+            cv2.line(strokes, (int(x - 50 * lean), y - 50), (int(x + 50 * lean), y + 50), 255, 1 + (rng.random() < 0.3), cv2.LINE_AA)
+        np.maximum(ink, strokes * np.float32(strength / 255), out=ink)
+    return left, right
+
+
+def invert_some(plane: Plane, line: Drawn, rng: random.Random) -> None:
+    """Inverse video, or a block cursor on a character."""
+    first = rng.randrange(len(line.marks))
+    start, end = line.marks[first], line.marks[min(len(line.marks) - 1, first + rng.choice([0, 0, 2, 5]))]
+    part = plane[:, max(0, round(start.centre - start.advance / 2)) : round(end.centre + end.advance / 2)]
+    part[:] = rng.uniform(0.5, 1) * (1 - part)
 
 
 def ink_box(line: Drawn, rng: random.Random) -> tuple[int, int, int, int] | None:
@@ -61,7 +121,7 @@ def ink_box(line: Drawn, rng: random.Random) -> tuple[int, int, int, int] | None
 
 def soften(ink: Plane, size: float, rng: random.Random) -> Plane:
     """Gamma, stroke weight, ClearType's horizontal filter, rescaling and camera tilt."""
-    out = cv2.pow(ink, rng.uniform(0.6, 1.45))
+    out = cv2.pow(np.maximum(ink, 0), rng.uniform(0.6, 1.45))
     chance = rng.random()
     if size < 10 and chance > 0.75:  # a page that was drawn larger and scaled down
         out = cv2.GaussianBlur(out, (0, 0), rng.uniform(0.3, 0.48))
@@ -70,6 +130,8 @@ def soften(ink: Plane, size: float, rng: random.Random) -> Plane:
         out = cv2.filter2D(out, -1, np.array([[side, 1 - 2 * side, side]], np.float32))
     elif chance < 0.33 and size >= 11:
         out = cv2.GaussianBlur(out, (0, 0), rng.uniform(0.3, 0.25 + size * 0.028))
+    elif chance > 0.97 and size >= 13:  # out of focus, or a thumbnail that was enlarged
+        out = cv2.GaussianBlur(out, (0, 0), size * rng.uniform(0.045, 0.085))
     elif chance < 0.36 and size >= 14:
         out = np.maximum(out, np.roll(out, 1, axis=1) * rng.uniform(0.5, 1))
     if rng.random() < 0.2:
@@ -96,11 +158,11 @@ def add_background(ink: Plane, size: float, is_caption: bool, rng: random.Random
     return np.asarray(background * (1 - ink) + ink, np.float32)
 
 
-def compress(plane: Plane, rng: random.Random, noise: np.random.Generator) -> Plane:
+def compress(plane: Plane, jpeg_share: float, rng: random.Random, noise: np.random.Generator) -> Plane:
     chance = rng.random()
     if chance < 0.04:
         return plane + noise.standard_normal(plane.shape, np.float32) * rng.uniform(0.01, 0.06)
-    if chance > 0.3:
+    if chance > jpeg_share:
         return plane
     contrast = rng.uniform(70, 230)
     floor = rng.uniform(0, 255 - contrast)
@@ -110,7 +172,7 @@ def compress(plane: Plane, rng: random.Random, noise: np.random.Generator) -> Pl
 
 
 def stretch(line: Drawn, scale: float, rng: random.Random) -> float:
-    """How much wider than high the line is scaled. The product narrows lines that keep to a grid (`src/ocr/builtin/squeeze.rs`)."""
+    """How much wider than high the line is scaled. The product narrows lines that keep to a grid (`src/ocr/builtin/crop.rs`)."""
     is_latin = all(ord(mark.character) < 0x2E80 for mark in line.marks)
     if len(line.marks) >= 7 and is_latin and line.marks[-1].font.mono and rng.random() < 0.7:
         pitch = float(np.median([mark.advance for mark in line.marks]))
@@ -120,16 +182,22 @@ def stretch(line: Drawn, scale: float, rng: random.Random) -> float:
     return rng.uniform(0.94, 1.16)
 
 
-def degrade(line: Drawn, rng: random.Random, noise: np.random.Generator) -> tuple[Plane, list[float]] | None:
-    """The scaled crop, and each mark's centre in it."""
+def degrade(clean: Drawn, rng: random.Random, noise: np.random.Generator) -> Cut | None:
+    line = replace(clean, ink=clean.ink.copy())
     decorate(line, rng)
     if line.kind == "caption" and line.marks[0].character.isascii() and rng.random() < 0.35:  # as heavy as poster type
         line.ink = np.asarray(cv2.dilate(line.ink, np.ones((rng.randint(1, 3), rng.randint(2, 3)), np.uint8)), np.float32)
-    line.ink = soften(line.ink, line.size, rng)
+    is_shrunk = line.size >= 10.5 and rng.random() < SHRUNK_SHARE.get(line.kind, 0.13)
+    if is_shrunk:
+        line = shrunk(line, rng)
+    elif line.kind == "bitmap" and rng.random() < 0.3:  # on a screen that scales old programs
+        line = rescaled(line, line.size * rng.choice([1.25, 1.5, 2]), rng.choice([cv2.INTER_LINEAR, cv2.INTER_CUBIC, cv2.INTER_NEAREST]))
+    elif line.kind != "bitmap" or rng.random() < 0.2:
+        line.ink = soften(line.ink, line.size, rng)
     box = ink_box(line, rng)
-    if box is None:
+    if box is None or box[3] - box[1] < 3:
         return None
-    left, top, right, bottom = box
+    (left, right), top, bottom = cross(line, box, rng), box[1], box[3]
     if line.kind in {"english", "code", "chinese"} and line.size >= 12 and rng.random() < 0.012:
         # A line that a scrolling pane has cut through cannot be read, and is labelled with nothing.
         kept, line.marks = round(line.size * rng.uniform(0.22, 0.4)), []
@@ -141,12 +209,11 @@ def degrade(line: Drawn, rng: random.Random, noise: np.random.Generator) -> tupl
         rows, source = (top, line.baseline + 1) if rng.random() < 0.5 else (bottom - 1, top + 1)
         line.ink[rows] = np.maximum(line.ink[rows], np.roll(line.ink[source], rng.randint(5, 60)))
     plane = line.ink
-    if line.kind != "fine_print" or rng.random() < 0.3:
-        plane = compress(add_background(plane, line.size, line.kind == "caption", rng, noise), rng, noise)
-    scale = HEIGHT / (bottom - top) * stretch(line, HEIGHT / (bottom - top), rng)
+    if line.kind in ("code", "tokens", "bitmap") and len(line.marks) > 5 and line.size >= 11 and rng.random() < 0.012:
+        invert_some(plane, line, rng)
+    if not is_shrunk or rng.random() < 0.3:
+        plane = add_background(plane, line.size, line.kind == "caption", rng, noise)
+    plane = compress(plane, 0.55 if is_shrunk else 0.27, rng, noise)
     left, right = max(0, left - 1), min(plane.shape[1], right + 1)
-    width = max(2, round((right - left) * scale))
-    crop = np.asarray(Image.fromarray(plane[top:bottom, left:right]).resize((width, HEIGHT), Image.Resampling.BILINEAR))
-    padded = np.zeros((HEIGHT, (width + 2 * SIDE_PADDING + 3) // 4 * 4), np.float32)
-    padded[:, SIDE_PADDING : SIDE_PADDING + width] = np.clip(crop / max(float(crop.max()), 0.02) * rng.uniform(0.85, 1.1), -1, 1)
-    return padded, [SIDE_PADDING + (mark.centre - left) * width / (right - left) for mark in line.marks]
+    marks = [Mark(mark.character, mark.centre - left, mark.advance, mark.font, mark.em) for mark in line.marks]
+    return Cut(plane[top:bottom, left:right], marks, "shrunk" if is_shrunk else line.kind, stretch(line, HEIGHT / (bottom - top), rng))

@@ -50,11 +50,12 @@ def main() -> None:
     jobs: list[Job] = [(fetch_debian, "text", name) for name in SOURCES["debian_text"].split()]
     jobs += [(fetch_npm, "code", name) for name in SOURCES["npm_code"].split()]
     jobs += [(fetch_debian, "fonts", f"fonts-{name}") for name in (screens if for_screens else SOURCES)["debian_fonts"].split()]
+    jobs += [(fetch_debian, "photos", name) for name in screens["debian_photos"].split()]
     if for_screens:
-        jobs += [(fetch_debian, "photos", name) for name in screens["debian_photos"].split()]
         jobs += [(fetch_library, "libraries", name) for name in screens["libraries"].split()]
         jobs += [(fetch_library, "libraries", f"@iconify-json/{name}") for name in screens["icons"].split()]
     else:
+        jobs += [(fetch_debian, "bitmap-fonts", name) for name in SOURCES["debian_bitmap_fonts"].split()]
         jobs += [(fetch_npm, "fonts", f"@fontsource/{name}") for name in SOURCES["fontsource"].split()]
         jobs += [(fetch_npm, "fonts", name) for name in SOURCES["npm"].split()]
     with ThreadPoolExecutor(6) as pool:

@@ -31,6 +31,7 @@ ODD_FACES = re.compile(
     re.IGNORECASE,
 )
 WEIGHT_WORDS = re.compile(r" (Extra|Semi|Demi|Ultra)? ?(Light|Medium|Bold|Black|Heavy|Thin|Condensed|Display|Regular).*", re.IGNORECASE)
+WEIGHTS = {"demi ?light": 350, "light": 300, "medium": 500, "semi ?bold|demi": 600, "extra ?bold|black|heavy": 800, "bold": 700}
 # An icon that is a picture of a character cannot be told from the character.
 CHARACTER_ICONS = re.compile(
     r"alpha|numeric|roman|format|type|text|letter|plus|^add|subtract|^remove$|minus|dash|equal|^at|hash|pound|slash|currency|dollar|percent|asterisk"
@@ -39,19 +40,31 @@ CHARACTER_ICONS = re.compile(
 )
 
 
+SERIF_FAMILIES = re.compile(
+    r"Serif|Roman|Sung|Ming|Kai|Garamond|Merriweather|Lora|Playfair|Baskerville|Crimson|Gelasio|Bitter|Caladea|Charis|Libertine|Vollkorn"
+    r"|STIX|Slab|Bookman|C059|P052|Termes|Pagella|Bonum|Schola|BabelStone|XiaoWei"
+)
+
+
 @dataclass(frozen=True)
 class Font:
+    # Within the cache folder.
     path: str
     index: int
     family: str
     bold: bool
     italic: bool
     mono: bool
+    # As CSS counts it.
+    weight: int
+    serif: bool
+    # The size of a bitmap font, whose `path` is its name among the strikes.
+    pixels: int = 0
 
 
 @dataclass
 class Catalogue:
-    """Faces by role ("sans", "mono", "han", "poster" or a foreign script) and family; icons as (face, glyph) pairs."""
+    """Faces by role (see `roles_of`) and family; icons as (face, glyph) pairs."""
 
     roles: dict[str, dict[str, list[Font]]]
     icons: list[tuple[Font, int]]
@@ -77,22 +90,24 @@ def describe(path: Path, index: int, face: freetype.Face) -> Font:
     widths = {face.get_advance(face.get_char_index(c), freetype.FT_LOAD_NO_SCALE) for c in "ilmW"}
     family = WEIGHT_WORDS.sub("", face.family_name.decode())
     bold = bool(re.search("bold|black|heavy|demi(?!light)", name, re.IGNORECASE))
-    return Font(str(path), index, family, bold, bool(re.search("italic|oblique", name, re.IGNORECASE)), len(widths) == 1)
+    italic, is_serif = bool(re.search("italic|oblique", name, re.IGNORECASE)), bool(SERIF_FAMILIES.search(family))
+    weight = next((weight for word, weight in WEIGHTS.items() if re.search(word, name, re.IGNORECASE)), 400)
+    return Font(str(path.relative_to(CACHE)), index, family, bold, italic, len(widths) == 1, weight, is_serif)
 
 
 def roles_of(font: Font, face: freetype.Face) -> list[str]:
     def draws(characters: str) -> bool:
         return all(face.get_char_index(c) for c in characters)
 
+    if font.family.startswith("DSEG"):
+        return ["segments"] if re.match("DSEG(7|14) (Classic|Modern)", font.family) else []
     roles = [script for script, ends in FOREIGN_SCRIPTS.items() if draws("".join(map(chr, ends)))]
     if draws("的这说们"):
         return [*roles, "han"]
     other_script = font.family.startswith("Noto") and font.family not in {"Noto Sans", "Noto Serif", "Noto Sans Mono", "Noto Mono"}
     if draws("aZ0{@") and not other_script:
         roles.append("mono" if font.mono else "sans")
-    if font.family in SOURCES["poster"]:
-        roles.append("poster")
-    return roles
+    return roles + [role for role in ("poster", "ligatures") if font.family in SOURCES[role]]
 
 
 def build_catalogue() -> Catalogue:
@@ -106,7 +121,7 @@ def build_catalogue() -> Catalogue:
                 if face.has_glyph_names:
                     names = ((glyph, face.get_glyph_name(glyph).decode()) for glyph in range(4, face.num_glyphs))
                     icons += [(font, glyph) for glyph, name in names if not CHARACTER_ICONS.search(name)]
-            elif face.is_scalable and not re.search(r" (JP|KR|HK|TW MBE)$|CJK TC", font.family):
+            elif face.is_scalable and not re.search(r" (JP|KR|HK|TW MBE)$|(Mono|Serif) CJK TC", font.family):
                 if not ODD_FACES.search(path.name) or font.family in SOURCES["common"] and "Thin" not in path.name:
                     for role in roles_of(font, face):
                         roles[role][font.family].append(font)

@@ -1,108 +1,118 @@
-"""Labelled lines, and batches of them laid end to end in one strip. Run it to see a sheet of samples."""
+"""Rows of labelled lines for the two readers. Run it to see a sheet of samples."""
 
+import math
 import random
 import sys
-from dataclasses import dataclass
+from collections.abc import Iterator
+from functools import cache
 
 import cv2
 import numpy as np
 from PIL import Image
 
 import alphabet
+import bands
 from compose import Composer
-from degrade import HEIGHT, SIDE_PADDING, degrade, texture
-from glyphs import Mark, Plane
+from degrade import HEIGHT, Cut, degrade, texture
+from pool import Example
+from scenes import Stage
 
-FRAME = 4  # pixels per frame of the trunk
-STEP = 2  # pixels per output of the first head
-GAP = 12  # masked pixels between lines: the reach of one residual block
-
-
-@dataclass
-class Line:
-    pixels: Plane
-    marks: list[Mark]
-    kind: str
-
-    @property
-    def text(self) -> str:
-        return "".join(mark.character for mark in self.marks)
-
-
-def single_spaced(marks: list[Mark]) -> list[Mark]:
-    kept: list[Mark] = []
-    for mark in marks:
-        if mark.character != " " or (kept and kept[-1].character != " "):
-            kept.append(mark)
-        elif kept:
-            kept[-1].centre += mark.advance / 2
-            kept[-1].advance += mark.advance
-    return kept[:-1] if kept and kept[-1].character == " " else kept
+# In pixels of the quick reader. The careful reader sees everything `ZOOM` times as large.
+FRAME = 4  # per frame of the trunk
+STEP = 2  # per output of the first head
+GAP = 12  # masked, between lines: the reach of one residual block
+SIDE_PADDING = 4
+ROW_WIDTH, WIDEST_LINE = 1024, 640
+ZOOM = 1.5
+# Ink of the wrong sign counts this much when a crop is brought to full strength.
+NEGATIVE_SHARE = 0.7
+MOST_MARKS = 160
+# The columns of an example's marks. `CLASS` is 0 past the last mark, and `NAME` is -1 where the first head says all.
+CLASS, NAME, CENTRE, ADVANCE, MONO, BOLD, SERIF, WEIGHT, LOG_EM, KIND = range(10)
+KINDS = (
+    "code tokens english number amount fine_print chinese signs science caption lone lone_han rule icon foreign box operators segments "
+    "bitmap shrunk scene clutter"
+).split()
+# The chance that a scene is made in place of one line. It gives several.
+SCENE_CHANCE = 0.04
 
 
-class Generator:
-    def __init__(self, seed: int, held_out: bool = False) -> None:
-        cv2.setNumThreads(1)
-        self.rng = random.Random(seed)
-        self.noise = np.random.default_rng(seed)
-        self.composer = Composer(self.rng, held_out)
-        self.covered = set(alphabet.FIRST_HEAD + alphabet.second_head())
-
-    def clutter(self) -> Line:
-        """A scrap of photograph, which reads as nothing."""
-        rng = self.rng
-        shape = (HEIGHT, FRAME * rng.randint(5, 30))
-        pixels = sum(texture(self.noise, shape, grain) * rng.random() * grain**0.5 for grain in (1.5, 3, 7, 16))
-        pixels = np.tanh(pixels * rng.choice([0.2, 0.5, 2]))
-        pixels = np.asarray(pixels / abs(pixels).max(), np.float32)
-        pixels[:, :SIDE_PADDING] = pixels[:, -SIDE_PADDING:] = 0
-        return Line(pixels, [], "clutter")
-
-    def line(self) -> Line:
-        if self.rng.random() < 0.015:
-            return self.clutter()
-        while True:
-            drawn = self.composer.compose()
-            if drawn is None:
-                continue
-            drawn.marks = single_spaced(drawn.marks)
-            degraded = degrade(drawn, self.rng, self.noise) if drawn.marks else None
-            if degraded is None or degraded[0].shape[1] > 640:
-                continue
-            pixels, centres = degraded
-            scale = HEIGHT / drawn.size
-            centres = [min(max(x, 0), pixels.shape[1] - 1) for x in centres]
-            marks = [Mark(m.character, x, m.advance * scale, m.font) for m, x in zip(drawn.marks, centres, strict=True)]
-            if all(mark.character in self.covered for mark in marks):
-                return Line(pixels, marks, drawn.kind)
-
-    def lines(self, width: int) -> list[Line]:
-        """As many lines as fit a strip of `width` pixels."""
-        lines, free, misfits = [], width - GAP, 0
-        while free > 100 and misfits < 2:
-            line = self.line()
-            if line.pixels.shape[1] + GAP > free:
-                misfits += 1
-                continue
-            lines.append(line)
-            free -= line.pixels.shape[1] + GAP
-        return lines
+@cache
+def classes() -> dict[str, tuple[int, int]]:
+    first = {character: (index, -1) for index, character in enumerate(alphabet.FIRST_HEAD, 1)}
+    return first | {character: (alphabet.WIDE, index) for index, character in enumerate(alphabet.second_head())}
 
 
-def lay_out(lines: list[Line], width: int) -> tuple[Plane, Plane, list[int]]:
-    """The strip, its mask (one value a frame), and the pixel at which each line starts."""
-    strip, mask, starts = np.zeros((HEIGHT, width), np.float32), np.zeros(width // FRAME, np.float32), []
-    x = GAP
-    for line in lines:
-        end = x + line.pixels.shape[1]
-        strip[:, x:end] = line.pixels
-        mask[x // FRAME : end // FRAME] = 1
-        starts.append(x)
-        x = end + GAP
-    return strip, mask, starts
+def inner_width(cut: Cut) -> int:
+    """Even, so that it is whole at both scales."""
+    return 2 * max(1, round(cut.plane.shape[1] * HEIGHT / cut.plane.shape[0] * cut.stretch / 2))
+
+
+def padded_width(cut: Cut) -> int:
+    return -(-(inner_width(cut) + 2 * SIDE_PADDING) // FRAME) * FRAME
+
+
+def lay_out(cuts: list[Cut], rng: random.Random) -> Example:
+    """The lines end to end at both scales, the mask that is 1 at each frame of a line, and the marks."""
+    quick, careful = (np.zeros((int(HEIGHT * zoom), int(ROW_WIDTH * zoom)), np.int8) for zoom in (1, ZOOM))
+    mask, marks, x = np.zeros(ROW_WIDTH // FRAME, np.int8), [], GAP
+    for cut in cuts:
+        picture, width, gain = Image.fromarray(cut.plane), inner_width(cut), rng.uniform(0.9, 1.08)
+        for row, zoom in ((quick, 1), (careful, ZOOM)):
+            crop = np.asarray(picture.resize((int(width * zoom), len(row)), Image.Resampling.BILINEAR))
+            strength = np.float32(127 * gain / max(float(crop.max()), -NEGATIVE_SHARE * float(crop.min()), 0.02))
+            row[:, int((x + SIDE_PADDING) * zoom) :][:, : crop.shape[1]] = np.rint(np.clip(crop * strength, -127, 127))
+        scale, kind = width / cut.plane.shape[1], KINDS.index(cut.kind)
+        for mark in cut.marks:
+            font, centre = mark.font, x + SIDE_PADDING + min(max(mark.centre * scale, -2), width + 2)
+            style = font.mono, font.bold, font.serif, (font.weight - 400) / 300, math.log(mark.em / len(cut.plane)) if mark.em else math.nan
+            marks.append((*classes()[mark.character], centre, mark.advance * scale, *style, kind))
+        mask[x // FRAME : (x + padded_width(cut)) // FRAME] = 1
+        x += padded_width(cut) + GAP
+    table = np.zeros((MOST_MARKS, KIND + 1), np.float32)
+    table[: len(marks)] = np.reshape(marks, (-1, KIND + 1))
+    return {"quick": quick, "careful": careful, "mask": mask, "marks": table}
+
+
+def cuts(seed: int, held_out: bool) -> Iterator[Cut]:
+    rng, noise = random.Random(seed), np.random.default_rng(seed)
+    composer = Composer(rng, held_out)
+    stage = Stage(rng, noise, composer)
+    while True:
+        chance, found = rng.random(), list[Cut | None]()
+        if chance < SCENE_CHANCE:
+            pixels, placed = stage.scene(new_lines=5)
+            found += [bands.cut(pixels, each, rng) for each in rng.sample(placed, min(len(placed), 16)) if each.role == "text"]
+            if not placed:
+                top, left, height = rng.randrange(250), rng.randrange(200), rng.randint(12, 50)
+                found.append(Cut(bands.ink_plane(pixels[top : top + height, left : left + rng.randint(20, 180)]), [], "clutter", 1))
+        elif chance < SCENE_CHANCE + 0.025:
+            shape = (HEIGHT, rng.randint(12, 110))
+            scrap = sum(texture(noise, shape, grain) * rng.random() * grain**0.5 for grain in (1.5, 3, 7, 16))
+            found.append(Cut(np.asarray(np.tanh(scrap * rng.choice([0.2, 0.5, 2])), np.float32), [], "clutter", 1))
+        else:
+            line = composer.line()
+            found += [degrade(line, rng, noise) for _ in range(2)]
+        yield from (cut for cut in found if cut and cut.plane.size and inner_width(cut) <= WIDEST_LINE)
+
+
+def rows(seed: int, held_out: bool = False) -> Iterator[Example]:
+    rng, source, waiting = random.Random(seed), cuts(seed, held_out), list[tuple[Cut, int]]()
+    while True:
+        while len(waiting) < 24:
+            cut = next(source)
+            waiting.append((cut, padded_width(cut) + GAP))
+        chosen, left_over, free, count = [], [], ROW_WIDTH - GAP, 0
+        for cut, width in waiting:
+            if width <= free and count + len(cut.marks) <= MOST_MARKS:
+                chosen.append(cut)
+                free, count = free - width, count + len(cut.marks)
+            else:
+                left_over.append((cut, width))
+        waiting = left_over
+        yield lay_out(chosen, rng)
 
 
 if __name__ == "__main__":
-    generator = Generator(0)
-    rows = [np.pad(lay_out(generator.lines(1400), 1400)[0], 2) for _ in range(40)]
-    Image.fromarray(np.clip(200 - np.vstack(rows) * 200, 0, 255).astype(np.uint8)).save(sys.argv[1])
+    sheet = np.vstack([np.pad(row["careful"], 2) for row, _ in zip(rows(0), range(40), strict=False)])
+    cv2.imwrite(sys.argv[1], np.clip(200 - sheet * 1.57, 0, 255).astype(np.uint8))

@@ -1,80 +1,84 @@
-"""The loss on a strip of lines, and greedy reading for validation."""
+"""A reader's loss on rows of lines, and the share of lines that it reads exactly."""
 
-import random
-from functools import cache
+from collections import Counter
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 import alphabet
-from generate import FRAME, STEP, Line, lay_out
-from network import Recogniser
+from generate import ADVANCE, CENTRE, CLASS, FRAME, KIND, KINDS, LOG_EM, MONO, NAME, STEP, WEIGHT
+from network import Reader
+from pool import Batch
 
 IGNORED = -100
-FIRST_CLASS = {character: index for index, character in enumerate(alphabet.FIRST_HEAD, 1)}
+SPACE = alphabet.FIRST_HEAD.index(" ") + 1
+# The farthest from its centre, in steps, that a glyph may be seen without the loss minding.
+MOST_REACH = 6
 
 
-@cache
-def second_class() -> dict[str, int]:
-    return {character: index for index, character in enumerate(alphabet.second_head())}
+class Truth:
+    """The marks of a batch, one after another."""
+
+    def __init__(self, batch: Batch) -> None:
+        table = batch["marks"]
+        self.targets = table[:, :, CLASS].long()
+        self.counts = self.targets.count_nonzero(1).tolist()
+        self.rows, places = self.targets.nonzero(as_tuple=True)
+        self.marks = table[self.rows, places]
+        self.classes, self.steps = self.marks[:, CLASS].long(), (self.marks[:, CENTRE] / STEP).long()
+        self.wide = (self.marks[:, NAME] >= 0).nonzero()[:, 0]
+        reach = (self.marks[:, ADVANCE] * torch.where(self.classes == SPACE, 0.4, 0.1) / STEP).round().clamp(1, MOST_REACH).long()[:, None]
+        offsets = torch.arange(-MOST_REACH, MOST_REACH + 1, device=table.device).clamp(-reach, reach)
+        self.at_step = self.targets.new_zeros(len(table), batch["mask"].shape[1] * FRAME // STEP)
+        self.at_step[self.rows[:, None], (self.steps[:, None] + offsets).clamp(0, self.at_step.shape[1] - 1)] = IGNORED
+        self.at_step[self.rows, self.steps] = self.classes
 
 
-def run(model: Recogniser, lines: list[Line], width: int) -> tuple[Tensor, Tensor, list[int]]:
-    strip, mask, starts = lay_out(lines, width)
-    pixels = torch.from_numpy(strip)[None, :, :, None].permute(0, 3, 1, 2)
-    features, logits = model(pixels, torch.from_numpy(mask)[None, None, None])
-    return features, logits.float(), starts
-
-
-def losses(model: Recogniser, lines: list[Line], width: int, rng: random.Random) -> dict[str, Tensor]:
+def losses(model: Reader, batch: Batch, truth: Truth) -> dict[str, Tensor]:
     """Each loss per character. CTC reads; cross-entropy at the glyphs' centres pins where it does so."""
-    features, logits, starts = run(model, lines, width)
-    at_step = np.full(len(logits), alphabet.BLANK)
-    steps, classes, styles, wide_frames, wide_classes = [], [], [], [], []
-    for line, start in zip(lines, starts, strict=True):
-        for mark in line.marks:
-            x = start + mark.centre
-            step, reach = int(x / STEP), max(1, round(mark.advance * (0.4 if mark.character == " " else 0.1) / STEP))
-            at_step[step - reach : step + reach + 1] = IGNORED
-            steps.append(step)
-            classes.append(FIRST_CLASS.get(mark.character, alphabet.WIDE))
-            styles.append((mark.font.mono, mark.font.bold))
-            if classes[-1] == alphabet.WIDE:
-                wide_frames.append(int((x + rng.uniform(-1.5, 1.5)) / FRAME))
-                wide_classes.append(second_class()[mark.character])
-    at_step[steps] = classes
-    log_probs = logits[:, : alphabet.FIRST_CLASSES].log_softmax(1)
-
-    # One gather of the lines' steps into CTC's padded layout.
-    lengths = torch.tensor([line.pixels.shape[1] // STEP for line in lines])
-    rows = (torch.arange(int(lengths.max()))[:, None] + torch.tensor(starts) // STEP).clamp_max(len(logits) - 1)
-    padded = log_probs.index_select(0, rows.flatten()).reshape(*rows.shape, -1)
-    counts = torch.tensor([len(line.marks) for line in lines])
-    ctc = functional.ctc_loss(padded, torch.tensor(classes), lengths, counts, reduction="sum", zero_infinity=True)
-
-    named = model.name(features, torch.tensor(wide_frames, dtype=torch.long)).float()
-    style_logits = logits[torch.tensor(steps), alphabet.FIRST_CLASSES :]
+    strips = batch[model.name] / 127
+    # An example is used several times, each with another weight of stroke.
+    strips = strips.sign() * strips.abs() ** (1.15 ** (2 * torch.rand_like(strips[:, :1, :1]) - 1))
+    features, logits = model(strips, batch["mask"])
+    log_probs = logits[:, :, : alphabet.FIRST_CLASSES].float().log_softmax(2)
+    lengths = [logits.shape[1]] * len(logits)
+    ctc = functional.ctc_loss(log_probs.transpose(0, 1), truth.targets, lengths, truth.counts, reduction="sum", zero_infinity=True)
+    wide = truth.marks[truth.wide]
+    frames = ((wide[:, CENTRE] + 3 * torch.rand_like(wide[:, CENTRE]) - 1.5) / FRAME).long()
+    named = model.name_at(features, truth.rows[truth.wide], frames).float()
+    # A glyph may be seen a step from its centre.
+    near = truth.rows * logits.shape[1] + truth.steps + torch.randint_like(truth.steps, -1, 2)
+    styles = logits.flatten(0, 1)[:, alphabet.FIRST_CLASSES :].index_select(0, near).float()
+    has_style = truth.marks[:, LOG_EM, None].isfinite()
+    flags = functional.binary_cross_entropy_with_logits(styles[:, :3], truth.marks[:, MONO:WEIGHT], reduction="none")
+    sizes = functional.smooth_l1_loss(styles[:, 3:], truth.marks[:, WEIGHT:KIND].nan_to_num(), reduction="none", beta=0.03)
     totals = {
         "ctc": ctc,
-        "centre": functional.nll_loss(log_probs, torch.from_numpy(at_step), reduction="sum"),
-        "wide": functional.cross_entropy(named, torch.tensor(wide_classes, dtype=torch.long), reduction="sum"),
-        "style": functional.binary_cross_entropy_with_logits(style_logits, torch.tensor(styles).float(), reduction="sum"),
+        "centre": 0.15 * functional.nll_loss(log_probs.flatten(0, 1), truth.at_step.flatten(), reduction="sum"),
+        "wide": 0.8 * functional.cross_entropy(named, wide[:, NAME].long().clamp_max(model.names - 1), reduction="sum"),
+        "style": (has_style * (0.02 * flags.sum(1, keepdim=True) + 0.04 * sizes[:, :1] + 0.3 * sizes[:, 1:])).sum(),
     }
-    return {name: total / len(classes) for name, total in totals.items()}
+    return {f"{model.name} {name}": total / len(truth.classes) for name, total in totals.items()}
 
 
 @torch.no_grad()
-def read(model: Recogniser, lines: list[Line], width: int) -> list[str]:
-    features, logits, starts = run(model, lines, width)
-    best = logits[:, : alphabet.FIRST_CLASSES].argmax(1).tolist()
-    spikes = [step for step in range(1, len(best) - 4) if best[step] not in (alphabet.BLANK, best[step - 1])]
-    characters = {step: alphabet.FIRST_HEAD[best[step] - 1] for step in spikes if best[step] != alphabet.WIDE}
-    if wide := [step for step in spikes if best[step] == alphabet.WIDE]:
-        names = model.name(features, torch.tensor(wide) * STEP // FRAME).argmax(1).tolist()
-        characters |= {step: alphabet.second_head()[name] for step, name in zip(wide, names, strict=True)}
-    return [
-        "".join(characters.get(step, "") for step in range(start // STEP, (start + line.pixels.shape[1]) // STEP))
-        for line, start in zip(lines, starts, strict=True)
-    ]
+def accuracy(model: Reader, batch: Batch) -> str:
+    """By kind of line, with greedy decoding. The lines are as degraded as in training."""
+    features, logits = model(batch[model.name] / 127, batch["mask"])
+    best = logits[:, :, : alphabet.FIRST_CLASSES].argmax(2)
+    rows, steps = ((best != alphabet.BLANK) & (best != best.roll(1, 1)) & batch["mask"].bool().repeat_interleave(2, 1)).nonzero(
+        as_tuple=True
+    )
+    names = model.name_at(features, rows, steps * STEP // FRAME).argmax(1).where(best[rows, steps] == alphabet.WIDE, -1)
+    line_at = (batch["mask"] > batch["mask"].roll(1, 1)).flatten().cumsum(0).reshape(len(best), -1)
+    read, wanted, truth = dict[int, list[int]](), dict[tuple[int, int], list[int]](), Truth(batch)
+    for line, *glyph in torch.stack([line_at[rows, steps * STEP // FRAME], best[rows, steps], names], 1).tolist():
+        read.setdefault(line, []).extend(glyph)
+    for line, mark in zip(line_at[truth.rows, truth.steps * STEP // FRAME].tolist(), truth.marks.nan_to_num().long().tolist(), strict=True):
+        wanted.setdefault((line, mark[KIND]), []).extend([mark[CLASS], min(mark[NAME], model.names - 1)])
+    right, seen = Counter[str](), Counter[str]()
+    for (line, kind), glyphs in wanted.items():
+        seen.update([KINDS[kind], "all"])
+        right.update([KINDS[kind], "all"] if read.get(line) == glyphs else [])
+    return " ".join(f"{kind} {right[kind] / seen[kind]:.1%}" for kind in sorted(seen))

@@ -10,6 +10,9 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import nn
 
+# A tensor of this many weights is stored as bytes, with a step for each output under its name and this suffix.
+LEAST_QUANTISED, STEP = 16_000, ".step"
+
 
 class Graph:
     """Keeps the weights under their PyTorch names. Batch norm is folded by constant nodes, which rten evaluates on load."""
@@ -30,9 +33,14 @@ class Graph:
         return output
 
     def weight(self, module: nn.Module, field: str) -> str:
-        name, value = f"{self.names[module]}.{field}", getattr(module, field).detach().contiguous().numpy()
-        self.constants[name] = numpy_helper.from_array(value.astype(np.float16) if value.ndim > 1 else value, name)
-        return self.op("Cast", name, to=TensorProto.FLOAT) if value.ndim > 1 else name
+        name, value = f"{self.names[module]}.{field}", getattr(module, field).detach().cpu().contiguous().numpy()
+        if value.size < LEAST_QUANTISED:
+            self.constants[name] = numpy_helper.from_array(value.astype(np.float16) if value.ndim > 1 else value, name)
+            return self.op("Cast", name, to=TensorProto.FLOAT) if value.ndim > 1 else name
+        step = np.abs(value).max(axis=tuple(range(1, value.ndim)), keepdims=True).clip(1e-12) / np.float32(127)
+        self.constants[name] = numpy_helper.from_array((value / step).round().astype(np.int8), name)
+        self.constants[name + STEP] = numpy_helper.from_array(step, name + STEP)
+        return self.op("Mul", self.op("Cast", name, to=TensorProto.FLOAT), name + STEP)
 
     def scale_and_shift(self, norm: nn.Module) -> tuple[str, str]:
         deviation = self.op("Sqrt", self.op("Add", self.weight(norm, "running_var"), self.constant(norm.eps, np.float32)))
@@ -71,7 +79,6 @@ class Graph:
 def load_weights(model: nn.Module, files: Iterable[Path]) -> None:
     state = model.state_dict()
     for path in files:
-        for tensor in onnx.load(path).graph.initializer:
-            if tensor.name in state:
-                state[tensor.name] = torch.tensor(numpy_helper.to_array(tensor)).float()
+        stored = {tensor.name: torch.tensor(numpy_helper.to_array(tensor)).float() for tensor in onnx.load(path).graph.initializer}
+        state |= {name: value * stored.get(name + STEP, 1) for name, value in stored.items() if name in state}
     model.load_state_dict(state)

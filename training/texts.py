@@ -126,6 +126,54 @@ class Writer:
         ]  # fmt: skip
         return rng.choice(forms)
 
+    def amount(self) -> str:
+        """Money, as ledgers and price tags give it. Most of the world's screens group with commas."""
+        rng = self.rng
+        digits = f"{10 ** rng.uniform(0.5, 7.5):,.{rng.choice([0, 2, 2, 2, 2, 1, 3])}f}"
+        european, spaced = digits.translate(str.maketrans(",.", ".,")), digits.replace(",", " ")
+        digits = rng.choices(
+            [digits, digits.replace(",", ""), european, spaced, digits.lstrip("0123456789,") or digits], [74, 16, 5, 2, 3]
+        )[0]
+        sign, minus = rng.choice("$$$¥¥€£" * 2 + alphabet.CURRENCIES), rng.choice("--\N{MINUS SIGN}")
+        forms = [digits, minus + digits, sign + digits, f"{minus}{sign}{digits}", f"({digits})", f"+{digits}", f"{digits} {sign}"]
+        return rng.choices([*forms, f"{sign}{rng.randint(1, 999)}{self.some('⁰⁴⁵⁹⁹', 2, 2)}"], [50, 14, 24, 3, 3, 3, 2, 1])[0]
+
+    def display(self) -> str:
+        """What a meter or a clock shows."""
+        rng = self.rng
+        value = f"{rng.choice(['', '', '-'])}{10 ** rng.uniform(-1, 4):.{rng.randint(0, 3)}f}"
+        return rng.choice([value, value, value, f"{rng.randint(0, 23):02}:{rng.randint(0, 59):02}", self.some(string.digits, 2, 8)])
+
+    def science(self, length: int) -> str:
+        """Powers, indices, footnotes and units among words."""
+        rng, raised, lowered = self.rng, "⁰¹²³⁴⁵⁶⁷⁸⁹²³", "".join(alphabet.LOWERED) + "₁₂₂₃"
+
+        def term() -> str:
+            power, value = (
+                rng.choice(["", "", "", "⁻"]) + self.some(raised, 1, 2),
+                f"{10 ** rng.uniform(0, 3):.{rng.choice([0, 0, 1, 2])}f}",
+            )
+            unit = rng.choice("°C °C °F ° µm µg µA µs kΩ MΩ Ω ‰ % m² m³ cm² m/s² s⁻¹ nm mL".split())
+            formula = "".join(rng.choice("H O C N S Fe Ca x a log PM".split()) + self.some(lowered, 0, 1) for _ in range(rng.randint(1, 3)))
+            forms = [
+                f"10{power}", f"{value} × 10{power}", value + power, self.word() + power.lstrip("⁻"), rng.choice("xnRre2χσ") + power,
+                rng.choice(["Ca²⁺", "Na⁺", "2ⁿ", "O(n²)", "CO₂", "H₂O"]), formula, value + unit, f"{value} {unit}", f"{value} {unit}",
+                f"{rng.choice('αβγδλθσπΔp')}{rng.choice(['', '', 't', 'x'])} {rng.choice('=≈≠≤≥<>±')} {value}", self.word(), self.word(),
+            ]  # fmt: skip
+            return rng.choice(forms)
+
+        return " ".join(term() for _ in range(1 + length // 10))
+
+    def operators(self, length: int) -> str:
+        """Code that is rich in the pairs and triples which fonts join."""
+        rng, line = self.rng, ""
+        usual = "=> -> == === != !== >= <= && || :: ++ -- += := // ... ?? ?. << >> </ />".split()
+        while len(line) < length:
+            operator = rng.choice(usual if rng.random() < 0.85 else "<- |> <> <=> --> <!-- /* */ ** .. ## __ >>= =~ |= www = > <".split())
+            space, operand = rng.choice(["", " ", " "]), rng.choice([self.word(), self.code(6), self.some("abijnxy0123", 1, 1), "()"])
+            line += operand + space + operator + space
+        return (line + rng.choice(["", self.word(), "{"])).strip()
+
     def table_cell(self) -> str:
         """What papers and reports put in tables."""
         rng = self.rng
@@ -199,7 +247,9 @@ class Writer:
             word, kind = self.word(), rng.random()
             at = rng.randrange(len(word))
             if kind < 0.4:
-                parts.append(word[:at] + rng.choice(alphabet.ACCENTED if at == 0 else alphabet.ACCENTED[:48] + "éééüö") + word[at + 1 :])
+                parts.append(
+                    word[:at] + rng.choice(alphabet.ACCENTED if at == 0 else alphabet.SMALL_ACCENTED + "éééüöäáñç") + word[at + 1 :]
+                )
             elif kind < 0.5:
                 parts.append(rng.choice(["“{}”", "‘{}’", "{} —", "{} –", "{}…", "• {}", "{} ·"]).format(word))
             else:
@@ -219,8 +269,8 @@ class Writer:
         return rng.choice(["", "", "", "| ", "# "]) + run[:22] + rng.choice(["", "", " " + self.word()])
 
     def box_drawing(self, length: int) -> str:
-        lead = self.rng.choice(["├── ", "└── ", "│ ", "├─ ", "└─ ", self.some(alphabet.BOX_DRAWING, 1, 5) + " "])
-        return lead + self.tokens(length // 3)
+        lead = self.rng.choice(["├── ", "└── ", "│ ", "├─ ", "└─ ", "│", self.some(alphabet.BOX_DRAWING, 1, 5) + " "])
+        return lead + self.tokens(length // 3) + self.rng.choice(["", "", " │", " │ " + self.number()])
 
     def chinese(self, length: int) -> str:
         rng, kind = self.rng, self.rng.random()
@@ -228,9 +278,9 @@ class Writer:
             return self.excerpt(rng.choice(self.corpus.chinese if kind < 0.21 else self.corpus.traditional), length + 2)
         line = ""
         while len(line) < length:
-            if kind < 0.42:
-                line += self.some(alphabet.han(), 1, 4)
-            elif kind < 0.5:
+            if kind < 0.44:
+                line += self.some(alphabet.han() if kind < 0.4 else alphabet.han()[: alphabet.COMMON_HAN], 1, 4)
+            elif kind < 0.53:
                 line += rng.choice(self.corpus.traditional_words)
             else:
                 line += rng.choices(self.words, cum_weights=self.word_weights)[0]

@@ -16,7 +16,7 @@ from playwright.sync_api import Page, sync_playwright
 
 import glyphs
 from fonts import FontPicker
-from paths import HERE
+from paths import CACHE, HERE
 from texts import Writer
 
 CORPUS = HERE.parent / "corpus"
@@ -41,7 +41,7 @@ BOX_KEYS = ("panes", "pictures")
 def install_fonts(fonts: FontPicker, folder: Path) -> Path:
     """Writes a fontconfig file that adds the held-out faces to the system's."""
     faces = (font for role in ("sans", "mono", "han") for family in fonts.families[role] for font in family)
-    folders = "".join(f"<dir>{path}</dir>" for path in sorted({Path(font.path).parent for font in faces}))
+    folders = "".join(f"<dir>{path}</dir>" for path in sorted({(CACHE / font.path).parent for font in faces}))
     config = folder / "fonts.conf"
     no_web_fonts = "<selectfont><rejectfont><glob>*.woff*</glob></rejectfont></selectfont>"
     config.write_text(f"<fontconfig><include>/etc/fonts/fonts.conf</include>{folders}{no_web_fonts}</fontconfig>", encoding="utf-8")

@@ -36,6 +36,8 @@ def text(words: str, style: str = "", selected: bool = False) -> str:
     return f'<span style="{style}" {truth("selected", text=words) if selected else ""}>{html.escape(words)}</span>'
 
 
+# Marks a box that looks like a control and is none.
+LOOK_ALIKE = truth("look-alike")
 SPRING = '<i style="flex:1"></i>'
 
 

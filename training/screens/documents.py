@@ -103,6 +103,17 @@ def seal(page: Composer) -> str:
     return f'<div style="{place};{rng.choice([ring, "font-size:44px;opacity:.15"])}">{page.words.short()}<br>★</div>'
 
 
+def published_chart(page: Composer, width: float, height: float) -> str:
+    """A chart under a headline, with its notes and source, as reports print it."""
+    rng, look, words = page.rng, page.look, page.words
+    wide, high = rng.uniform(180, max(180, width)), rng.uniform(150, max(150, height - 150))
+    small = f"font-size:{look.size - 2}px;color:{look.shade(0.55)}"
+    above = [text(words.sentence(), f"font-weight:700;font-size:{look.size + 3}px"), text(words.sentence(), f"{small};font-style:italic")]
+    figure = chart(page, wide, high, rng.choice(["pie", ""]))
+    below = [text(words.sentence(), small) for _ in range(rng.randint(1, 3))]
+    return column(*above, figure, *below, gap=4, style=f"white-space:normal;width:{wide:.0f}px")
+
+
 def prose(page: Composer, width: float, height: float) -> str:
     """An article, a paper or a slide."""
     rng, look, words = page.rng, page.look, page.words

@@ -4,31 +4,12 @@ import html
 import itertools
 import json
 import math
-from functools import cache
-from pathlib import Path
 from typing import Any
 
-from PIL import Image
+from photos import photos
 
-from paths import CACHE
-
-from .composer import Composer, truth
+from .composer import LOOK_ALIKE, Composer, truth
 from .look import hsl, mix, vivid
-
-PHOTO_SIDE = 900
-
-
-@cache
-def photos() -> list[Path]:
-    folder = CACHE / "small-photos"
-    if not folder.exists():
-        folder.mkdir()
-        for path in sorted((CACHE / "photos").rglob("*.jpg")):
-            if not path.is_symlink() and "abstract" not in path.parts:
-                picture = Image.open(path)
-                picture.thumbnail((PHOTO_SIDE, PHOTO_SIDE))
-                picture.convert("RGB").save(folder / path.name, quality=88)
-    return sorted(folder.iterdir())
 
 
 def photo(page: Composer, width: float, height: float) -> str:
@@ -65,16 +46,16 @@ def drawn_by(library: str, spec: Any, kind: str, style: str) -> str:
     return f'<div style="{style}" {truth(kind)} data-figure="{figure}"></div>'
 
 
-def chart(page: Composer, width: float, height: float) -> str:
+def chart(page: Composer, width: float, height: float, kind: str = "") -> str:
     rng, look, words = page.rng, page.look, page.words
-    kind = rng.choice(["bar", "bar", "bar", "line", "line", "line", "pie", "scatter", "heatmap"])
+    kind = kind or rng.choice(["bar", "bar", "bar", "line", "line", "line", "pie", "scatter", "heatmap"])
     count = (
         rng.choice([rng.randint(3, 12), rng.randint(3, 12), rng.randint(12, 30 if kind == "bar" else 200)])
         if kind != "pie"
-        else rng.randint(3, 7)
+        else rng.randint(2, 7)
     )
     labels = (
-        [words.short() for _ in range(count)] if count < 9 and page.chance(0.7) else [str(rng.choice([2000]) + i) for i in range(count)]
+        [words.short() for _ in range(count)] if count < 20 and page.chance(0.7) else [str(rng.choice([2000]) + i) for i in range(count)]
     )
     top = 10 ** rng.randint(1, 5)
     names = [words.short() for _ in range(1 if kind in ("pie", "heatmap") else rng.choice([1, 1, 2, 3, 5]))]
@@ -102,7 +83,9 @@ def chart(page: Composer, width: float, height: float) -> str:
     def axis(**facts: Any) -> dict[str, Any]:
         lines = {"splitLine": {"show": page.chance(0.5), "lineStyle": {"color": look.line}}, "axisTick": {"show": page.chance(0.6)}}
         caption = {"name": words.short() * page.chance(0.4), "nameLocation": "middle", "nameGap": 32}
-        return {"axisLine": {"show": page.chance(0.7)}, "axisLabel": {"color": ink, "fontSize": look.size - 1}, **lines, **caption, **facts}
+        slant = rng.choice([0, 0, 30, 45, 90]) * (facts["type"] == "category" and not level)
+        lettering = {"color": ink, "fontSize": look.size - 1, "rotate": slant}
+        return {"axisLine": {"show": page.chance(0.7)}, "axisLabel": lettering, **lines, **caption, **facts}
 
     position = rng.choice(["outside", "inside"]) if kind == "pie" else "inside" if stacked else "top"
     series: list[dict[str, Any]] = []
@@ -118,7 +101,8 @@ def chart(page: Composer, width: float, height: float) -> str:
             "type": kind, "name": name, "data": data, "stack": "all" if stacked else None, "smooth": page.chance(0.3),
             "label": {"show": printed or kind == "pie", "color": ink, "position": position},
             "areaStyle": {} if filled else None, "showSymbol": count < 30, "symbolSize": rng.randint(3, 9),
-            "radius": [rng.choice(["0%", "35%"]), "62%"], "barCategoryGap": f"{rng.choice([0, 20, 30, 50])}%",
+            "radius": [rng.choice(["0%", "35%"]), f"{rng.randint(48, 85)}%"],
+            "barCategoryGap": f"{rng.choice([0, 20, 30, 50])}%",
         })  # fmt: skip
     spec: dict[str, Any] = {
         "animation": False, "color": colors, "series": series,
@@ -204,9 +188,8 @@ def sketch(page: Composer, width: float, height: float) -> str:
             shapes.append(f'<polygon points="{corners}" fill="{fill}" stroke="{pen}"/>')
             face += ";background:none;border:0"
         place = f"position:absolute;left:{cx:.0f}px;top:{cy:.0f}px;translate:-50% -50%;width:{wide:.0f}px;min-height:{high:.0f}px"
-        nodes.append(
-            f'<div class="g-column" style="{place};align-items:center;justify-content:center;text-align:center;{face}">{label}</div>'
-        )
+        place += ";align-items:center;justify-content:center;text-align:center"
+        nodes.append(f'<div class="g-column" {LOOK_ALIKE} style="{place};{face}">{label}</div>')
     tip = (
         f'<marker id="tip" markerWidth="8" markerHeight="8" refX="7" refY="4" orient="auto"><path d="M0 0L8 4L0 8z" fill="{pen}"/></marker>'
     )

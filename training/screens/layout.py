@@ -26,7 +26,7 @@ PANES: list[tuple[Pane, int, int, float]] = [
     (figures.picture, 120, 120, 0.4),
 ]
 # What people paste by itself.
-LONE_PANES: list[Pane] = [*[figures.chart, figures.diagram] * 4, *[documents.terminal, documents.prose] * 2]
+LONE_PANES: list[Pane] = [*[figures.chart, figures.diagram, documents.published_chart] * 3, *[documents.terminal, documents.prose] * 2]
 LONE_PANES += [lambda page, width, height: tables.grid(page, width, height, printed=True)] * 5 + [
     documents.editor,
     figures.picture,
@@ -113,14 +113,16 @@ def workbench(page: Composer, width: int, height: int) -> str:
 
 
 def phone(page: Composer, width: int, height: int) -> str:
+    rng = page.rng
     status = row(text("9:41", "font-weight:600"), SPRING, page.icon("wifi"), page.icon("battery"), style="padding:6px 16px")
     title = row(
         page.icon("chevron-left"), SPRING, text(page.words.phrase(), "font-weight:600"), SPRING, page.icon(), style="padding:10px 14px"
     )
-    tabs = page.tabs(width) if page.chance(0.5) else ""
-    half = (height - 130 - 40 * bool(tabs)) / 2
-    body = pane(page, width, half, page.rng.choice([panes.settings, panes.cards, panes.form, panes.chat])) + pane(page, width, half)
-    return column(contrasting(page, lambda: status + title), tabs, body, panes.bottom_tabs(page), gap=0)
+    tabs = rng.choice([page.tabs(width), "", row(panes.search_field(page, width - 24), style="padding:4px 12px")])
+    keys = contrasting(page, lambda: panes.system_keys(page)) if page.chance(0.4) else ""
+    half = (height - 130 - 40 * bool(tabs) - 34 * bool(keys)) / 2
+    body = pane(page, width, half, rng.choice([panes.settings, panes.cards, panes.form, panes.chat])) + pane(page, width, half)
+    return column(contrasting(page, lambda: status + title), tabs, body, panes.bottom_tabs(page), keys, gap=0)
 
 
 def overlay(page: Composer, width: int, height: int) -> str:
@@ -133,7 +135,7 @@ def overlay(page: Composer, width: int, height: int) -> str:
         page,
         wide,
         high,
-        rng.choice([panes.form, panes.form, documents.prose])
+        rng.choice([panes.form, panes.form, panes.checklist, documents.prose])
         if is_dialog
         else rng.choice([panes.menu, panes.context_menu, panes.context_menu]),
     )
@@ -160,7 +162,7 @@ def compose(page: Composer) -> Layout:
         scene, width, height = "workbench", rng.randint(800, 1300), rng.randint(480, 780)
         content = workbench(page, width, height)
     elif page.chance(0.5 if page.kit["name"] == "own" else 0.02):
-        scene, width, height = "figure", rng.randint(400, 1000), rng.randint(280, 700)
+        scene, width, height = "figure", rng.randint(300, 1000), rng.randint(280, 700)
         return Layout(scene, width, height, pane(page, width, height, rng.choice(LONE_PANES)))
     else:
         scene, width, height = "application", rng.randint(560, 1400), rng.randint(420, 860)

@@ -1,19 +1,23 @@
-"""Reads a folder of drawn pages with the release build, and scores the evidence against their truth."""
+"""Spoils a folder of drawn pages, reads them with the release build, and scores the evidence against their truth."""
 
 import argparse
 import json
+import random
 import re
 import subprocess
+import tempfile
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from PIL import Image
+
 from paths import HERE
 
 from .icons import UNLISTED
-from .records import CONTROLS, share_inside
+from .records import CONTROLS, share_inside, spoiled
 from .spoil import Item
 
 BINARY = HERE.parent / "target" / "release" / "image-evidence"
@@ -96,11 +100,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
-    output = subprocess.run([BINARY, "batch", "--mask", "off", folder], check=True, stdout=subprocess.PIPE).stdout
-    read = {Path(it["source"]["path"]).name: it for it in (json.loads(line)["image_evidence"] for line in output.splitlines())}
+    truth = {}
+    with tempfile.TemporaryDirectory() as shown:
+        for index, line in enumerate((folder / "truth.jsonl").read_bytes().splitlines()):
+            pixels, truth[f"{index}.png"], _ = spoiled(random.Random(index), folder, line)
+            Image.fromarray(pixels).save(Path(shown) / f"{index}.png", compress_level=1)
+        output = subprocess.run([BINARY, "batch", "--mask", "off", shown], check=True, stdout=subprocess.PIPE).stdout
     tally: Tally = defaultdict(lambda: [0, 0])
-    for record in map(json.loads, (folder / "truth.jsonl").read_bytes().splitlines()):
-        score(tally, record["items"], read[record["image"]])
+    for evidence in (json.loads(line)["image_evidence"] for line in output.splitlines()):
+        score(tally, truth[Path(evidence["source"]["path"]).name], evidence)
     for measure, (count, of) in tally.items():
         print(f"{measure}: {count / max(of, 1):.1%} of {of}")
 

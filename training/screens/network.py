@@ -1,15 +1,16 @@
-"""The screen model, the control reader and the icon namer, and how each is written as ONNX."""
+"""The network that the screen model and the line finder are, the control reader and the icon namer, and how each is written as ONNX."""
 
 from pathlib import Path
 
 from torch import Tensor, nn
 from torch.nn import functional
 
+from fit import Network
 from network import normalised
 from onnx_graph import Graph
 
 from . import icons
-from .targets import KINDS, OUTPUTS, PLANES
+from .targets import KINDS
 
 ICON_SIDE = CONTROL_SIDE = 24
 CONTROL_STATES = ("on", "mixed", "disabled", "placeholder")
@@ -50,16 +51,18 @@ class Level(nn.Module):
         return graph.op("Add", outer, graph.op("DepthToSpace", graph.layer(x, self.up), blocksize=2, mode="CRD"))
 
 
-class ScreenModel(nn.Module):
-    """From [pages, PLANES, height, width] to [pages, OUTPUTS, height / 4, width / 4]. The sides are multiples of 32."""
+class CellNetwork(Network):
+    """From [pages, planes, height, width] to [pages, outputs, height / 4, width / 4]. The sides are multiples of 32."""
 
-    file = "screen.onnx"
-
-    def __init__(self) -> None:
+    def __init__(self, file: str, planes: int, widths: list[int], outputs: int) -> None:
         super().__init__()
-        self.stem = nn.Sequential(normalised(nn.Conv2d(PLANES, 32, 4, 4, bias=False)), nn.ReLU(True), conv(32, 32), nn.ReLU(True))
-        self.levels = Level([32, 48, 64, 96])
-        self.head = nn.Sequential(normalised(nn.Conv2d(32, 48, 1, bias=False)), nn.ReLU(True), nn.Conv2d(48, OUTPUTS, 1))
+        self.files, self.planes, top = (file,), planes, widths[0]
+        self.stem = nn.Sequential(normalised(nn.Conv2d(planes, top, 4, 4, bias=False)), nn.ReLU(True), conv(top, top), nn.ReLU(True))
+        self.levels = Level(widths)
+        self.head = nn.Sequential(normalised(nn.Conv2d(top, 48, 1, bias=False)), nn.ReLU(True), nn.Conv2d(48, outputs, 1))
+
+    def outputs(self) -> list[nn.Module]:
+        return [self.head[-1]]
 
     def forward(self, planes: Tensor) -> Tensor:
         cells: Tensor = self.head(self.levels(self.stem(planes)))
@@ -72,13 +75,12 @@ class ScreenModel(nn.Module):
         x = self.levels.write(graph, x)
         for layer in self.head:
             x = graph.layer(x, layer)
-        graph.save(folder / self.file, {"planes": [1, PLANES, "height", "width"]}, {"cells": x})
+        graph.save(folder / self.files[0], {"planes": [1, self.planes, "height", "width"]}, {"cells": x})
 
 
-class CropClassifier(nn.Module):
+class CropClassifier(Network):
     """Convolutions from crops of one `shape` down to a row of logits each."""
 
-    file: str
     shape: tuple[int, int, int]
 
     def __init__(self, steps: list[nn.Sequential], outputs: int) -> None:
@@ -86,6 +88,9 @@ class CropClassifier(nn.Module):
         self.head = nn.Sequential(
             *(layer for step in steps for layer in (step, nn.ReLU(True))), nn.Conv2d(steps[-1][0].out_channels, outputs, 1)
         )
+
+    def outputs(self) -> list[nn.Module]:
+        return [self.head[-1]]
 
     def forward(self, crops: Tensor) -> Tensor:
         logits: Tensor = self.head(crops).flatten(1)
@@ -95,13 +100,13 @@ class CropClassifier(nn.Module):
         graph, x = Graph(self), "crops"
         for layer in self.head:
             x = graph.layer(x, layer)
-        graph.save(folder / self.file, {"crops": ["count", *self.shape]}, {"logits": graph.op("Flatten", x)})
+        graph.save(folder / self.files[0], {"crops": ["count", *self.shape]}, {"logits": graph.op("Flatten", x)})
 
 
 class ControlReader(CropClassifier):
     """Gives a logit for no control, one for each kind, and one for each state."""
 
-    file, shape = "controls.onnx", (4, CONTROL_SIDE, 4 * CONTROL_SIDE)
+    files, shape = ("controls.onnx",), (4, CONTROL_SIDE, 4 * CONTROL_SIDE)
 
     def __init__(self) -> None:
         steps = [normalised(nn.Conv2d(4, 24, 4, 2, 1, bias=False)), conv(24, 40, 2), conv(40, 40), conv(40, 64, 2)]
@@ -112,7 +117,7 @@ class ControlReader(CropClassifier):
 class IconNamer(CropClassifier):
     """Gives a logit for each name, and a last one for an icon that is not listed."""
 
-    file, shape = "icons.onnx", (2, ICON_SIDE, ICON_SIDE)
+    files, shape = ("icons.onnx",), (2, ICON_SIDE, ICON_SIDE)
 
     def __init__(self) -> None:
         steps = [normalised(nn.Conv2d(2, 24, 4, 2, 1, bias=False)), conv(24, 32), conv(32, 56, 2), conv(56, 56), conv(56, 96, 2)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from .composer import SPRING, Composer, column, row, text, truth
+from .composer import LOOK_ALIKE, SPRING, Composer, column, row, text, truth
 from .figures import photo
 from .look import GREEN, RED, mix, vivid
 
@@ -40,9 +40,8 @@ def badge(page: Composer) -> str:
 
 def progress(page: Composer, width: float) -> str:
     fill = f"linear-gradient(90deg,{vivid(page.rng)} {page.rng.randint(5, 100)}%,{page.look.shade(0.12)} 0)"
-    return (
-        f'<div style="width:{width:.0f}px;height:{page.rng.randint(3, 16)}px;border-radius:{page.look.radius}px;background:{fill}"></div>'
-    )
+    size = f"width:{width:.0f}px;height:{page.rng.randint(3, 20)}px"
+    return f'<div {LOOK_ALIKE} style="{size};border-radius:{page.look.radius}px;background:{fill}"></div>'
 
 
 def icon_run(page: Composer, count: int) -> str:
@@ -60,6 +59,7 @@ def toolbar(page: Composer, width: float) -> str:
         lambda: page.field("select", rng.randint(90, 130)),
         lambda: page.field("input", rng.randint(120, 260)),
         lambda: page.field("select", rng.randint(90, 180)),
+        lambda: search_field(page, rng.randint(130, 300)),
         lambda: icon_run(page, rng.randint(2, 6)),
         lambda: page.option(rng.choice(["checkbox", "toggle"])),
         lambda: text(page.words.phrase()),
@@ -101,6 +101,8 @@ def top_bar(page: Composer, width: float) -> str:
         lambda: icon_run(page, 3),
         lambda: page.icon("bell") + badge(page) + avatar(page, 26),
         lambda: page.icon("close"),
+        lambda: search_field(page, rng.randint(130, 240)),
+        lambda: system_keys(page),
         str,
     ]
     tail = rng.choice(tails)()
@@ -111,9 +113,31 @@ def alert(page: Composer) -> str:
     color = vivid(page.rng)
     style = f"background:{mix(page.look.ground, color, 0.14)};border-radius:{page.look.radius}px;padding:{page.rng.randint(5, 12)}px 12px"
     style += f";border:1px solid {mix(page.look.ground, color, 0.45)}" * page.chance(0.6)
-    return row(
-        page.status_icon() * page.chance(0.8), text(page.words.sentence()), SPRING, page.icon("close") * page.chance(0.5), style=style
-    )
+    ink = f"color:{mix(page.look.ink, color, page.rng.choice([0, 0.6]))}"
+    parts = [page.status_icon() * page.chance(0.5), text(page.words.sentence(), ink), SPRING, page.icon("close") * page.chance(0.3)]
+    return f"<div {LOOK_ALIKE}>{row(*parts, style=style)}</div>"
+
+
+def search_field(page: Composer, width: float) -> str:
+    """A filled or outlined field with a lens at either end, as title bars and phones have."""
+    rng, look = page.rng, page.look
+    value, hint = rng.choice([("", page.words.phrase()), ("", "搜索" if page.words.chinese else "Search"), (page.words.short(), "")])
+    face = rng.choice([f"background:{look.shade(rng.uniform(0.05, 0.16))}", f"border:1px solid {look.shade(rng.uniform(0.15, 0.4))}"])
+    parts = [page.icon("search", look.shade(0.55), look.size), text(value or hint, f"color:{look.shade(0.45)}" * bool(hint)), SPRING]
+    parts = rng.choice([parts, parts, [*parts[1:], parts[0]], [SPRING, *parts]])
+    shape = f"height:{look.size * rng.uniform(1.6, 2.6):.0f}px;padding:0 8px;border-radius:{rng.choice([2, 6, 99])}px;overflow:hidden"
+    facts = truth("input", label="", disabled=False, value=value, placeholder=hint)
+    return f'<div style="width:{width:.0f}px;flex:none" {facts}>{row(*parts, gap=5, style=f"{face};{shape}")}</div>'
+
+
+def system_keys(page: Composer) -> str:
+    """The triangle, ring and square under an Android screen, or the buttons of a window."""
+    paint = page.rng.choice(['fill="currentColor"', 'fill="none" stroke="currentColor" stroke-width="1.5"'])
+    first = page.rng.choice(['<path d="M13 2v12L2 8z"/>', '<path d="M2 8h12" stroke="currentColor"/>'])
+    shapes = [first, '<circle cx="8" cy="8" r="6.5"/>', f'<rect x="2" y="2" width="12" height="12" rx="{page.rng.randint(0, 2)}"/>']
+    side = page.rng.randint(12, 18)
+    keys = (f'<svg {truth("ignore")} viewBox="0 0 16 16" width="{side}" height="{side}" {paint}>{shape}</svg>' for shape in shapes)
+    return row(*keys, gap=26, style="justify-content:space-evenly;padding:8px")
 
 
 def pagination(page: Composer) -> str:
@@ -218,7 +242,9 @@ def form(page: Composer, width: float, height: float) -> str:
     if page.chance(0.2):
         legend = f'<legend class="g-plain">{words.short()}</legend>'
         grid = f'<fieldset style="border:1px solid {look.line};padding:8px;margin:0">{legend}{grid}</fieldset>'
-    return column(grid, row(SPRING * page.chance(0.6), page.button(), page.button()), gap=12)
+    parts = [grid, row(SPRING * page.chance(0.6), page.button(), page.button())]
+    parts.insert(rng.randrange(3), alert(page) * page.chance(0.25))
+    return column(*parts, gap=12)
 
 
 def settings(page: Composer, width: float, height: float) -> str:
@@ -278,6 +304,7 @@ def chat(page: Composer, width: float, height: float) -> str:
     for _ in range(max(1, int((height - 50) / 62))):
         mine = page.chance(0.5)
         said = text(rng.choice([page.words.action, page.words.phrase, page.words.sentence])(), f"{shape};{fills[mine]}")
+        said = f'<div class="g-row" {LOOK_ALIKE}>{said}</div>'
         if page.chance(0.15):
             messages.append(row(page.tag(f"{rng.randint(0, 23)}:{rng.randint(10, 59)}"), style="justify-content:center"))
         if page.chance(0.1):

@@ -154,6 +154,7 @@ def main() -> None:
     parser.add_argument("--pages", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1, help="a new one adds new pages to the folder")
     args = parser.parse_args()
+    args.folder.mkdir(parents=True, exist_ok=True)
     use_fetched_fonts()
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     application = QtWidgets.QApplication([])
@@ -173,7 +174,7 @@ def main() -> None:
         dialog.window.render(image)
         pixels = np.array(image.constBits()).reshape(image.height(), image.width(), 4)[:, :, :3].copy()
         items = [part for widget, item in dialog.marked for part in dialog.items_of(widget, item)]
-        records.write(rng, args.folder, name, pixels, items, scale, scene="application", library="qt")
+        records.write(args.folder, name, pixels, items, scale, scene="application", library="qt")
         dialog.window.close()
 
 

@@ -1,12 +1,14 @@
-"""Turns a drawn page and its marked items into an image file and a line of `truth.jsonl`."""
+"""Turns a drawn page and its marked items into an image file and a line of `truth.jsonl`, and reads them back."""
 
 import json
 import random
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from .spoil import Item, Pixels, spoil
 
@@ -14,6 +16,8 @@ SWITCHES = ("checkbox", "radio", "toggle")
 CONTROLS = ("button", "input", "select", "slider", "tab", *SWITCHES)
 # Of 255. A shadow's outer part is fainter than this, and the faintest border is not.
 INK_CONTRAST = 7
+# A larger page is mostly photographs, and is saved with loss.
+MOST_LOSSLESS_BYTES = 130_000
 
 
 def tightened(pixels: Pixels, item: Item) -> Item | None:
@@ -56,15 +60,31 @@ def body_size(items: list[Item]) -> float:
     return float(np.median(sizes or [14]))
 
 
-def write(rng: random.Random, folder: Path, name: str, pixels: Pixels, items: list[Item], scale: float, **facts: Any) -> None:
+def write(folder: Path, name: str, pixels: Pixels, items: list[Item], scale: float, **facts: Any) -> None:
     """`items` are in CSS pixels, of which `pixels` has `scale` to each."""
-    items = uncovered([item | {"box": [scale * value for value in item["box"]]} for item in items])
+    items = uncovered([item | {"box": [round(scale * value, 1) for value in item["box"]]} for item in items])
     has_ink_box = ("button", "input", "select", "slider", "icon", "tag", *SWITCHES)
     fitted = (tightened(pixels, item) if item["kind"] in has_ink_box and item["whole"] else item for item in items)
-    pixels, items, scale = spoil(rng, pixels, [item for item in fitted if item], scale)
-    image = name + rng.choice([".png", ".png", ".png", ".jpg"])
-    quality = [cv2.IMWRITE_JPEG_QUALITY, rng.randint(45, 92)] if image.endswith(".jpg") else []
-    cv2.imwrite(str(folder / image), pixels[:, :, ::-1], quality)
-    record = {"image": image, "em": round(body_size(items) * scale, 2), **facts, "items": items}
+    path, picture = folder / f"{name}.webp", Image.fromarray(pixels)
+    picture.save(path, lossless=True, method=1, quality=25)
+    if path.stat().st_size > MOST_LOSSLESS_BYTES:
+        picture.save(path, method=1, quality=88)
+    record = {"image": path.name, "scale": scale, **facts, "items": [item for item in fitted if item]}
     with (folder / "truth.jsonl").open("a", encoding="utf-8") as file:
         file.write(json.dumps(record, ensure_ascii=False) + "\n")
+
+
+def spoiled(rng: random.Random, folder: Path, line: bytes) -> tuple[Pixels, list[Item], float]:
+    """A page of `truth.jsonl` as a user might hand it in: its pixels, its items, and the body text's size in pixels."""
+    record = json.loads(line)
+    clean = np.asarray(cv2.imread(str(folder / record["image"]), cv2.IMREAD_COLOR_RGB), np.uint8)
+    pixels, items, scale = spoil(rng, clean, record["items"], record["scale"])
+    return pixels, items, body_size(items) * scale
+
+
+def endless(rng: random.Random, folders: list[Path]) -> Iterator[tuple[Pixels, list[Item], float]]:
+    """Pages in random order, spoiled anew each time. Pages that are added meanwhile join at the next round."""
+    while True:
+        lines = [(folder, line) for folder in folders for line in (folder / "truth.jsonl").read_bytes().split(b"\n")[:-1]]
+        for folder, line in rng.sample(lines, len(lines)):
+            yield spoiled(rng, folder, line)

@@ -81,7 +81,7 @@ def draw_run(browser: Browser, kit: kits.Kit, names: list[str], folder: Path) ->
         shot = base64.b64decode(devtools.send("Page.captureScreenshot", {"optimizeForSpeed": True})["data"])
         pixels = cv2.imdecode(np.frombuffer(shot, np.uint8), cv2.IMREAD_COLOR_RGB)
         items = shown["items"] + [text | {"kind": "text"} for text in shown["texts"]]
-        records.write(rng, folder, name, pixels, items, scale, scene=layout.scene, library=kit["name"])
+        records.write(folder, name, pixels, items, scale, scene=layout.scene, library=kit["name"])
     tab.close()
 
 

@@ -100,4 +100,7 @@ def spoil(rng: random.Random, pixels: Pixels, items: list[Item], scale: float) -
     if rng.random() < 0.25:
         factor = rng.uniform(0.6 / scale, 1.15)
         pixels = cv2.resize(pixels, None, fx=factor, fy=factor, interpolation=rng.choice([cv2.INTER_AREA, cv2.INTER_CUBIC]))
+    if rng.random() < 0.25:
+        packed = cv2.imencode(".jpg", pixels[:, :, ::-1], [cv2.IMWRITE_JPEG_QUALITY, rng.randint(45, 92)])[1]
+        pixels = np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR_RGB), np.uint8)
     return pixels, [moved(item, margin, factor) for item in items], scale * factor

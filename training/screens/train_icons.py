@@ -1,62 +1,27 @@
 """Trains the icon namer on the icon families, and reports how it names the families that it never saw."""
 
-import html
-import io
 import random
+from collections.abc import Iterator
 
 import cv2
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from PIL import Image
-from playwright.sync_api import sync_playwright
 from torch import Tensor
 from torch.nn import functional
 
-from paths import CACHE
+from fit import arguments, fit
+from pool import Batch, Example, batch_of
 
 from . import icons
 from .composer import USUAL_ICONS
-from .fit import arguments, fit
 from .network import ICON_SIDE, IconNamer
-from .render import launch
 from .spoil import Pixels
+from .sprites import CLASSES, SPRITE, Sprite, sprites
 
-SPRITE, SPRITES_ACROSS = 48, 32
-BATCH = 192
 # As in the engine: ink differs from the ground by this share of the most that any pixel does, and a name needs this probability.
 INK_SHARE, SURE = 0.25, 0.5
-CLASSES = [*icons.NAMES, icons.UNLISTED]
-# Each icon as premultiplied RGBA, with its class and whether it has colours of its own.
-Sprite = tuple[Pixels, int, bool]
-
-
-def draw_sprites(drawings: list[icons.Icon]) -> Pixels:
-    sheets = []
-    with sync_playwright() as playwright:
-        tab = launch(playwright).new_page(viewport={"width": SPRITE * SPRITES_ACROSS, "height": SPRITE * SPRITES_ACROSS})
-        for first in range(0, len(drawings), SPRITES_ACROSS**2):
-            # Gradients are found by ids, which icons share, so an icon that has any is an image of its own.
-            tags = (
-                f'<img src="data:image/svg+xml,{html.escape(icon.svg.replace("%", "%25").replace("#", "%23"))}">'
-                if " id=" in icon.svg
-                else icon.svg
-                for icon in drawings[first : first + SPRITES_ACROSS**2]
-            )
-            style = f"body {{ margin: 0; display: flex; flex-wrap: wrap }} body > * {{ width: {SPRITE}px; height: {SPRITE}px }}"
-            tab.set_content(f"<!doctype html><style>{style}</style><body>{''.join(tags)}")
-            sheet = np.array(Image.open(io.BytesIO(tab.screenshot(omit_background=True))).convert("RGBA").convert("RGBa"))
-            sheets.append(sheet.reshape(SPRITES_ACROSS, SPRITE, SPRITES_ACROSS, SPRITE, 4).swapaxes(1, 2).reshape(-1, SPRITE, SPRITE, 4))
-    return np.concatenate(sheets)[: len(drawings)]
-
-
-def sprites(held_out: bool) -> list[Sprite]:
-    drawings = [icon for family in icons.families(held_out).values() for named in family.values() for icon in named]
-    saved = CACHE / f"sprites-{len(drawings)}.npy"
-    if not saved.exists():
-        np.save(saved, draw_sprites(drawings))
-    pairs = zip(np.load(saved), drawings, strict=True)
-    return [(pixels, CLASSES.index(icon.name), icon.family in icons.COLORED) for pixels, icon in pairs if pixels[:, :, 3].max() > 200]
 
 
 def on_screen(rng: random.Random, sprite: Sprite) -> tuple[Pixels, NDArray[np.float32]]:
@@ -103,12 +68,22 @@ def crop(rng: random.Random, pixels: Pixels, ground: NDArray[np.float32]) -> NDA
     )
 
 
-def examples(rng: random.Random, chosen: list[Sprite]) -> tuple[Tensor, Tensor]:
-    return torch.from_numpy(np.stack([crop(rng, *on_screen(rng, sprite)) for sprite in chosen])), torch.tensor([s[1] for s in chosen])
+def example(rng: random.Random, sprite: Sprite) -> Example:
+    return {"crops": crop(rng, *on_screen(rng, sprite)), "names": np.array(sprite[1])}
+
+
+def examples(seed: int) -> Iterator[Example]:
+    rng, by_class = random.Random(seed), [list[Sprite]() for _ in CLASSES]
+    for sprite in sprites(held_out=False):
+        by_class[sprite[1]].append(sprite)
+    weights = [len(members) ** 0.65 * (2 if name in USUAL_ICONS else 1) for name, members in zip(CLASSES, by_class, strict=True)]
+    while True:
+        yield from (example(rng, rng.choice(members)) for members in rng.choices(by_class, weights, k=100))
 
 
 def report(model: IconNamer) -> str:
-    crops, wanted = examples(random.Random(0), sprites(held_out=True))
+    rng = random.Random(0)
+    crops, wanted = batch_of([example(rng, sprite) for sprite in sprites(held_out=True)]).values()
     with torch.no_grad():
         chance, named = model.eval()(crops).softmax(1).max(1)
     listed, given = wanted < len(icons.NAMES), (named < len(icons.NAMES)) & (chance >= SURE)
@@ -120,23 +95,14 @@ def report(model: IconNamer) -> str:
 
 
 def main() -> None:
-    args = arguments(__doc__).parse_args()
+    args = arguments(__doc__, batch=512, reuse=6).parse_args()
     torch.manual_seed(args.seed)
-    cv2.setNumThreads(1)
-    rng, model, by_class = random.Random(args.seed), IconNamer(), [list[Sprite]() for _ in CLASSES]
-    for sprite in sprites(held_out=False):
-        by_class[sprite[1]].append(sprite)
-    weights = [len(members) ** 0.65 * (2 if name in USUAL_ICONS else 1) for name, members in zip(CLASSES, by_class, strict=True)]
-    recent: list[tuple[Tensor, Tensor]] = []
+    model = IconNamer()
 
-    def step() -> dict[str, Tensor]:
-        # Making an example costs more than learning from it, so each is used four times.
-        recent.append(examples(rng, [rng.choice(members) for members in rng.choices(by_class, weights, k=BATCH // 4)]))
-        del recent[:-2000]
-        crops, wanted = (torch.cat(parts) for parts in zip(recent[-1], *rng.choices(recent, k=3), strict=True))
-        return {"names": functional.cross_entropy(model(crops.contiguous(memory_format=torch.channels_last)), wanted, label_smoothing=0.01)}
+    def step(batch: Batch) -> dict[str, Tensor]:
+        return {"names": functional.cross_entropy(model(batch["crops"]).float(), batch["names"], label_smoothing=0.01)}
 
-    fit(model, step, args)
+    fit([model], examples, step, args)
     print(report(model))
 
 
