@@ -23,6 +23,7 @@ mod engine;
 mod error;
 pub mod evidence;
 pub mod fallback;
+mod faults;
 mod geometry;
 pub mod input;
 mod network;
@@ -37,6 +38,7 @@ mod segment;
 #[doc(hidden)]
 pub mod steps;
 mod structure;
+pub mod style;
 #[cfg(test)]
 mod testing;
 pub mod tools;

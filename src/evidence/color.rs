@@ -29,6 +29,12 @@ impl Color {
         r.max(g).max(b) - r.min(g).min(b)
     }
 
+    /// WCAG's contrast ratio, from 1 to 21.
+    pub fn contrast_ratio(self, other: Self) -> f32 {
+        let [a, b] = [self, other].map(|color| palette::Srgb::<u8>::from(color.0).into_format::<f32>());
+        palette::color_difference::Wcag21RelativeContrast::relative_contrast(a, b)
+    }
+
     /// Whether it is a red, as errors have, and no orange or pink.
     pub(crate) fn is_red(self) -> bool {
         let [r, g, b] = self.0;

@@ -19,6 +19,9 @@ pub struct Layout {
     pub regions: Vec<Region>,
     /// Solid shapes that hold no text.
     pub shapes: Vec<Shape>,
+    /// Every box that a fill or a border draws, whatever it is. Not stored.
+    #[serde(skip)]
+    pub(crate) boxes: Vec<Rect>,
 }
 
 impl Layout {

@@ -5,9 +5,11 @@ mod chart;
 mod color;
 mod control;
 mod diagram;
+mod fault;
 mod geometry;
 mod layout;
 mod metadata;
+mod style;
 mod table;
 mod text;
 mod tree;
@@ -16,7 +18,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    barcode::*, chart::*, color::*, control::*, diagram::*, geometry::*, layout::*, metadata::*, table::*, text::*,
+    barcode::*, chart::*, color::*, control::*, diagram::*, fault::*, style::*, geometry::*, layout::*, metadata::*, table::*, text::*,
     tree::*,
 };
 
@@ -72,6 +74,12 @@ pub struct Evidence {
     pub annotations: Vec<Annotation>,
     /// What was seen and not read.
     pub unread: Vec<Unread>,
+    /// Mistakes in the layout, from the top.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub faults: Vec<Fault>,
+    /// How the page is drawn, when that was asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub style: Option<Styles>,
     /// What stands on the page, in reading order. Format 1.0 has none.
     #[serde(default)]
     pub tree: Vec<PageNode>,

@@ -129,4 +129,5 @@ pub(crate) fn assemble(measured: Measurements, masker: &Masker, evidence: &mut E
     tree::follow(evidence);
     tree::number_regions(evidence);
     depth::add(evidence);
+    crate::faults::add(&scene, evidence);
 }

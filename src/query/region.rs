@@ -4,7 +4,7 @@ use image::GenericImageView;
 
 use crate::{
     Error, ErrorKind, Evidence, Picture, colors,
-    evidence::{NodeKind, PageNode, Rect},
+    evidence::{Element, NodeKind, PageNode, Rect},
     page,
 };
 
@@ -112,6 +112,12 @@ fn prune(part: &mut Evidence, node: &mut PageNode, region: Rect) -> bool {
     }
 }
 
+/// What is kept still has the padding and gaps that it has among all its siblings.
+fn keep_elements(element: &mut Element, region: Rect) {
+    element.children.retain(|child| child.rect.intersects(region));
+    element.children.iter_mut().for_each(|child| keep_elements(child, region));
+}
+
 pub(crate) fn filtered(evidence: &Evidence, region: Rect) -> Evidence {
     let mut part = page::with_tree(evidence).into_owned();
     let mut roots = std::mem::take(&mut part.tree);
@@ -122,6 +128,8 @@ pub(crate) fn filtered(evidence: &Evidence, region: Rect) -> Evidence {
     let placed = part.tree.iter().flat_map(PageNode::walk).filter(|node| node.kind == NodeKind::Unread).count();
     let others: Vec<_> = part.unread.drain(placed..).filter(|area| area.rect.intersects(region)).collect();
     part.unread.extend(others);
+    part.faults.retain(|fault| fault.rect.intersects(region));
+    part.style.iter_mut().for_each(|style| keep_elements(&mut style.page, region));
     part.masks.retain(|mask| mask.intersects(region));
     part.pictures.retain(|picture| picture.rect.intersects(region));
     part.annotations.retain(|annotation| annotation.rect.intersects(region));

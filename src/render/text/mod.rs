@@ -6,9 +6,11 @@ mod budget;
 mod chart;
 mod diagram;
 pub(crate) mod escape;
+mod fault;
 mod inline;
 mod listing;
 mod outline;
+mod styles;
 mod summary;
 mod table;
 #[cfg(test)]
@@ -104,7 +106,10 @@ pub fn text(evidence: &Evidence, options: &TextOptions) -> String {
     let _ = writeln!(head, ">\n{INSTRUCTION}");
 
     let mut entries = summary::entries(evidence);
-    outline::append(evidence, &mut entries);
+    match &evidence.style {
+        Some(style) => styles::append(style, &mut entries),
+        None => outline::append(evidence, &mut entries),
+    }
     format!("{head}{}{FOOT}", budget::fit(&mut entries, options.room(&head), options.recall))
 }
 

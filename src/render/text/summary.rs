@@ -3,7 +3,7 @@
 use super::{
     Entry, Priority,
     appearance::{self, VIVID},
-    counted, escape, spelled,
+    counted, escape, fault, spelled,
 };
 use crate::{
     Evidence, colors,
@@ -33,6 +33,7 @@ pub(super) fn entries(evidence: &Evidence) -> Vec<Entry> {
     if evidence.unread.iter().any(|area| area.reason == UnreadReason::Blank) {
         notes.push("the image is blank, or nearly".into());
     }
+    notes.extend(fault::notes(&evidence.faults));
     notes.extend(rules(evidence));
     let entry = |note| Entry { text: format!("«{note}»"), rect: None, priority: Priority::Summary, heading: None };
     notes.into_iter().map(entry).collect()
