@@ -140,6 +140,14 @@ impl Engine {
         Ok(())
     }
 
+    /// Masks the blocks of stored evidence, which may have been read with less masking.
+    pub(crate) fn mask_stored(&self, evidence: &mut Evidence) {
+        if evidence.fingerprint != Some(self.fingerprint()) {
+            let secrets = self.masker.find(&evidence.ocr.blocks, &[]);
+            privacy::apply(&mut evidence.ocr.blocks, &secrets);
+        }
+    }
+
     /// Stands for all that shapes the evidence besides the image: the release, the weights and the masking settings.
     pub fn fingerprint(&self) -> String {
         let privacy::Settings { credentials, personal, patterns } = &self.privacy;

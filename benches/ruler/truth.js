@@ -47,7 +47,8 @@
     const [css, box, border, range] = [getComputedStyle(element), boxOf(element), borderOf(element), textRange(element)];
     const [kind, edge] = [holder.dataset.box, border?.width ?? 0];
     const padding = {};
-    if (kind === "card") for (const side of ["top", "right", "bottom", "left"]) padding[side] = parseFloat(css[`padding-${side}`]);
+    // A card's text does not reach its right side, so nothing shows the padding there.
+    if (kind === "card") for (const side of ["top", "bottom", "left"]) padding[side] = parseFloat(css[`padding-${side}`]);
     else if (range) {
       const [x, , width] = boxOf(range);
       Object.assign(padding, { left: x - box[0] - edge, right: box[0] + box[2] - x - width - edge });
@@ -55,7 +56,8 @@
     const isPlain = lineage(element).every((it) => it.opacity === "1" && it.backgroundImage === "none");
     const radius = Math.min(parseFloat(css.borderTopLeftRadius), box[3] / 2);
     const shadow = holder.style.boxShadow.match(/([\d.]+)\) 0px (\d+)px (\d+)px/)?.slice(1).map(Number);
-    return { kind, box, fill: isPlain ? blend(layers(element)) : null, border, radius, padding, shadow };
+    const rounding = [css.backgroundColor, css.borderTopColor].some((color) => /^rgba.*, 0\.|^(okl|color)/.test(color)) ? 1 : 0;
+    return { kind, box, rounding, fill: isPlain ? blend(layers(element)) : null, border, radius, padding, shadow };
   }
 
   function fontOf(element) {

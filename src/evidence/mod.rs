@@ -1,6 +1,7 @@
 //! The typed result, from which the JSON schema is generated.
 
 mod barcode;
+mod batch_line;
 mod chart;
 mod color;
 mod control;
@@ -18,8 +19,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    barcode::*, chart::*, color::*, control::*, diagram::*, fault::*, style::*, geometry::*, layout::*, metadata::*, table::*, text::*,
-    tree::*,
+    barcode::*, batch_line::*, chart::*, color::*, control::*, diagram::*, fault::*, geometry::*, layout::*,
+    metadata::*, style::*, table::*, text::*, tree::*,
 };
 
 /// The version of the format that this release writes.

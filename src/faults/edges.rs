@@ -40,7 +40,8 @@ fn has_ink(page: &Page, strip: Rect, block: &Block) -> bool {
 fn at_the_end(page: &Page, frame: &Frame, block: &Block) -> Option<FaultKind> {
     let (inner, em) = (frame.inner(), lettering::size(block));
     let ems = |count: f32| (count * em).ceil() as i32;
-    let is_padded = block.rect.x - inner.x >= ems(LEAST_PADDING) && inner.grown(0, -2).overlap_y(block.rect) == block.rect.height;
+    let is_padded =
+        block.rect.x - inner.x >= ems(LEAST_PADDING) && inner.grown(0, -2).overlap_y(block.rect) == block.rect.height;
     if !is_padded || block.rect.x > inner.right() - ems(2.0) {
         return None;
     }
@@ -66,7 +67,8 @@ fn at_the_end(page: &Page, frame: &Frame, block: &Block) -> Option<FaultKind> {
 
 /// The box around the strokes that cross a row of pixels, if there are as many as text has.
 fn strokes(page: &Page, row: Rect, ground: Color) -> Option<Rect> {
-    let inked: Vec<bool> = colors_in(page.canvas.pixels, row).map(|it| it.difference(ground) >= FAINTEST_SLICE).collect();
+    let inked: Vec<bool> =
+        colors_in(page.canvas.pixels, row).map(|it| it.difference(ground) >= FAINTEST_SLICE).collect();
     let count = inked.windows(2).filter(|pair| !pair[0] && pair[1]).count();
     let (first, last) = (inked.iter().position(|&ink| ink)?, inked.iter().rposition(|&ink| ink)?);
     (count >= FEWEST_STROKES).then(|| Rect::new(row.x + first as i32, row.y, (last - first) as i32 + 1, 1))

@@ -40,7 +40,11 @@ impl Axis<'_> {
             let is_like = (next.height - own.height).abs() <= ROUNDING
                 && (!self.is_column || (next.width - own.width).abs() <= ROUNDING)
                 && 2 * next.overlap_y(*own) > own.height;
-            let gap = self.turned(Rect { width: next.x - own.right(), ..beside }.intersection(Rect { x: beside.x, width: widest, ..next }));
+            let gap = self.turned(Rect { width: next.x - own.right(), ..beside }.intersection(Rect {
+                x: beside.x,
+                width: widest,
+                ..next
+            }));
             let is_clear = self.page.text.rects_touching(gap).all(|text| text.share_inside(gap) < 0.5);
             (is_like && is_clear).then_some(index)
         };
@@ -48,7 +52,9 @@ impl Axis<'_> {
         let mut is_first = vec![true; boxes.len()];
         next.iter().flatten().for_each(|&index| is_first[index] = false);
         let firsts = (0..boxes.len()).filter(|&index| is_first[index]);
-        firsts.map(|first| std::iter::successors(Some(first), |&at| next[at].take()).map(|at| boxes[at]).collect()).collect()
+        firsts
+            .map(|first| std::iter::successors(Some(first), |&at| next[at].take()).map(|at| boxes[at]).collect())
+            .collect()
     }
 
     /// The values that are unlike the usual one, with their indices, and that one; `None` if some are neither.
@@ -91,7 +97,8 @@ pub(super) fn find(page: &Page) -> Vec<Fault> {
             && !page.drawings.holds(*rect)
             && page.text.touching(*rect).next().is_some()
     };
-    let boxes: Vec<Rect> = page.frames.iter().filter(|it| it.is_closed()).map(|it| it.rect).filter(is_element).collect();
+    let boxes: Vec<Rect> =
+        page.frames.iter().filter(|it| it.is_closed()).map(|it| it.rect).filter(is_element).collect();
     let mut faults = Vec::new();
     for axis in [false, true].map(|is_column| Axis { page, is_column }) {
         for row in axis.rows(&boxes) {

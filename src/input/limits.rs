@@ -11,7 +11,7 @@ pub const MAX_SIDE: u32 = 200_000;
 /// The most bytes that a file may have.
 pub const MAX_FILE_BYTES: u64 = 1 << 30;
 
-pub(super) fn check_size(width: u32, height: u32) -> Result<(), Error> {
+pub(crate) fn check_size(width: u32, height: u32) -> Result<(), Error> {
     if width == 0 || height == 0 {
         return Err(Error::new(ErrorKind::Corrupt, format!("the image has no pixels: its size is {width}x{height}")));
     }

@@ -3,6 +3,7 @@
 mod alpha;
 mod decode;
 mod decoded;
+mod folder;
 mod format;
 mod header;
 mod jpeg;
@@ -21,6 +22,8 @@ use std::{
 use image::{DynamicImage, RgbImage};
 use sha2::{Digest, Sha256};
 
+pub use self::folder::images_in;
+pub(crate) use self::limits::check_size;
 pub use self::limits::{MAX_FILE_BYTES, MAX_PIXELS, MAX_SIDE};
 use self::{format::Format, profile::Profile};
 use crate::{

@@ -56,13 +56,16 @@ fn key(c: char) -> Option<char> {
     ascii_twin(c).to_lowercase().next().filter(|c| !c.is_whitespace())
 }
 
+/// The characters of a phrase that count.
+pub(super) fn wanted(phrase: &str) -> Result<Vec<char>, Error> {
+    let keys = Some(phrase.chars().filter_map(key).collect::<Vec<_>>()).filter(|keys| !keys.is_empty());
+    keys.ok_or_else(|| invalid("the text to find is empty: give at least one character"))
+}
+
 /// Finds a phrase in the masked text, also inside a longer line or over a line break.
 pub fn find_text(evidence: &Evidence, phrase: &str, scope: &Scope) -> Result<TextMatches, Error> {
     let area = scope.area((evidence.metadata.width, evidence.metadata.height))?;
-    let wanted: Vec<char> = phrase.chars().filter_map(key).collect();
-    if wanted.is_empty() {
-        return Err(invalid("the text to find is empty: give at least one character"));
-    }
+    let wanted = wanted(phrase)?;
     let blocks = &evidence.ocr.blocks;
     let mut found = Vec::new();
     let numbered: Vec<_> = blocks.iter().enumerate().collect();
@@ -154,15 +157,18 @@ fn extent(block: &Block, characters: &[char], range: std::ops::Range<usize>) -> 
     Rect::from_edges(x(range.start), rect.y, x(range.end), rect.bottom())
 }
 
+impl TextMatch {
+    /// Its line in the text form.
+    pub(super) fn written(&self) -> String {
+        let doubt = if self.exact { String::new() } else { format!(", inexact: reads {}", escape::quoted(&self.text)) };
+        format!("«{}{doubt}» {}", place(self.rect, self.center), escape::content(&self.line))
+    }
+}
+
 impl Answer for TextMatches {
     fn lines(&self) -> Vec<String> {
-        let line = |found: &TextMatch| {
-            let doubt =
-                if found.exact { String::new() } else { format!(", inexact: reads {}", escape::quoted(&found.text)) };
-            format!("«{}{doubt}» {}", place(found.rect, found.center), escape::content(&found.line))
-        };
         let heading = tally(self.total, &escape::quoted(&self.phrase), "best");
-        std::iter::once(heading).chain(self.matches.iter().map(line)).collect()
+        std::iter::once(heading).chain(self.matches.iter().map(TextMatch::written)).collect()
     }
 }
 

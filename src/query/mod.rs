@@ -6,6 +6,8 @@ mod color;
 mod color_range;
 pub mod diff;
 mod find;
+mod icon;
+mod images;
 mod region;
 mod shapes;
 mod template;
@@ -18,6 +20,8 @@ pub use self::{
     color::{ColorArea, ColorAreas, ColorSample, ColorShare, find_color, sample_color},
     color_range::ColorRange,
     find::{TextMatch, TextMatches, find_text},
+    icon::{IconMatch, IconMatches, find_icon},
+    images::{ImageMatch, ImageMatches, find_in_images},
     region::{parse_region, visible_part, within},
     shapes::{Contour, Contours, Outline, find_shapes},
     template::{DEFAULT_MIN_SCORE, TemplateMatch, TemplateMatches, find_template},

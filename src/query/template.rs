@@ -3,7 +3,7 @@
 //! Brightness is correlated everywhere in a shrunken copy, and the peaks are followed down to full size. `imageproc`
 //! tries every place at full size, which takes seconds on a screenshot, and does not subtract the mean.
 
-use image::RgbImage;
+use image::{RgbImage, imageops};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -20,9 +20,22 @@ pub const DEFAULT_MIN_SCORE: f32 = 0.8;
 /// The least correlation of a place that is followed further.
 const MIN_PEAK: f32 = 0.4;
 
+/// The ratios between common pixel densities, likeliest first.
+const SCALES: [f32; 14] =
+    [2.0, 0.5, 1.5, 1.0 / 1.5, 1.25, 0.8, 3.0, 1.0 / 3.0, 4.0 / 3.0, 0.75, 1.6, 0.625, 1.75, 1.0 / 1.75];
+
+/// A template is not shrunk to fewer pixels a side, since too much would then look like it.
+const SMALLEST_SCALED: u32 = 10;
+
+/// With this score, no other scale is tried.
+const SURE_SCORE: f32 = 0.95;
+
 /// The places of a template, best first.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct TemplateMatches {
+    /// By how much the template was scaled to match; absent at its own size.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scale: Option<f32>,
     /// How many places reach the least score.
     pub total: usize,
     /// The best of them.
@@ -45,6 +58,7 @@ pub struct TemplateMatch {
 }
 
 /// Brightness, row by row.
+#[derive(Clone)]
 struct Plane {
     width: usize,
     height: usize,
@@ -187,7 +201,8 @@ fn concordance(pixels: &RgbImage, rect: Rect, template: &RgbImage) -> f32 {
     (2.0 * (products as f64 - means) / (squares as f64 - 2.0 * means).max(1.0)) as f32
 }
 
-/// Finds a `template` at its own size and angle, wherever it scores at least `min_score`.
+/// Finds an upright `template` wherever it scores at least `min_score`: at its own size or, failing that, at the other
+/// pixel density that fits best.
 pub fn find_template(
     picture: &Picture,
     template: &Picture,
@@ -199,17 +214,43 @@ pub fn find_template(
     if !(0.5..=1.0).contains(&min_score) {
         return Err(invalid(format!("the least score is {min_score}: give 0.5 to 1")));
     }
-    if size.width > area.width || size.height > area.height || size.width.min(size.height) < 3 {
+    let fits = |(width, height): (u32, u32)| width <= area.width as u32 && height <= area.height as u32;
+    let sized = |scale: f32| [size.width, size.height].map(|side| (side as f32 * scale).round() as u32).into();
+    let is_usable = |&(_, size): &(f32, (u32, u32))| fits(size) && size.0.min(size.1) >= SMALLEST_SCALED;
+    let mut others = SCALES.into_iter().map(|scale| (scale, sized(scale))).filter(is_usable).peekable();
+    if size.width.min(size.height) < 3 || !fits(template.dimensions()) && others.peek().is_none() {
         let Rect { width, height, .. } = area;
         return Err(invalid(format!(
             "the template is {}x{}: give one from 3x3 to {width}x{height}",
             size.width, size.height
         )));
     }
-    let full = Level { image: Plane::of(pixels, area), template: Plane::of(template, size) };
-    if full.template.spread().1 < size.area() as f32 / 4.0 {
+    if Plane::of(template, size).spread().1 < size.area() as f32 / 4.0 {
         return Err(invalid("the template is of one even tone: give one with a pattern, or look for its colour"));
     }
+    let plane = Plane::of(pixels, area);
+    let search = |template: &RgbImage| search(pixels, area, &plane, template, min_score);
+    let own = fits(template.dimensions()).then(|| search(template)).unwrap_or_default();
+    let score = |found: &TemplateMatches| found.matches.first().map_or(0.0, |best| best.score);
+    let mut best = own;
+    if best.total == 0 {
+        for (scale, (width, height)) in others {
+            let found = search(&imageops::resize(template, width, height, imageops::FilterType::CatmullRom));
+            if score(&found) > score(&best) {
+                best = TemplateMatches { scale: Some((scale * 100.0).round() / 100.0), ..found };
+            }
+            if score(&best) >= SURE_SCORE {
+                break;
+            }
+        }
+    }
+    Ok(best)
+}
+
+/// `plane` is the brightness of `area`, which the template fits in.
+fn search(pixels: &RgbImage, area: Rect, plane: &Plane, template: &RgbImage, min_score: f32) -> TemplateMatches {
+    let size = Rect::of_size(template.dimensions());
+    let full = Level { image: plane.clone(), template: Plane::of(template, size) };
     let levels: Vec<Level> = std::iter::successors(Some(full), Level::halved).collect();
     let mut peaks = Vec::new();
     for (index, level) in levels.iter().rev().enumerate() {
@@ -233,14 +274,19 @@ pub fn find_template(
     }
     let (total, nearest) = (matches.len(), places.first().copied().filter(|_| matches.is_empty()));
     matches.truncate(MAX_RESULTS);
-    Ok(TemplateMatches { total, matches, nearest })
+    TemplateMatches { scale: None, total, matches, nearest }
 }
 
 impl Answer for TemplateMatches {
     fn lines(&self) -> Vec<String> {
         let line =
             |lead, found: &TemplateMatch| format!("«{lead}{}, score {}»", place(found.rect, found.center), found.score);
-        let mut lines = vec![tally(self.total, "the template at its own size", "best")];
+        let what = match self.scale {
+            Some(scale) => format!("the template at {scale} times its size"),
+            None if self.total == 0 => "the template at any common density".into(),
+            None => "the template at its own size".into(),
+        };
+        let mut lines = vec![tally(self.total, &what, "best")];
         lines.extend(self.matches.iter().map(|found| line("", found)));
         lines.extend(self.nearest.iter().map(|found| line("the nearest, which is no match: ", found)));
         lines
@@ -249,7 +295,7 @@ impl Answer for TemplateMatches {
 
 #[cfg(test)]
 mod tests {
-    use image::{Rgb, imageops};
+    use image::Rgb;
     use proptest::prelude::*;
 
     use super::*;
@@ -273,6 +319,18 @@ mod tests {
         assert!(absent.matches.is_empty() && absent.nearest.is_some());
         assert!(find(painted(401, 9, &[])).unwrap_err().to_string().contains("from 3x3 to 400x200"));
         assert!(find(painted(9, 9, &[])).unwrap_err().to_string().contains("one even tone"));
+    }
+
+    #[test]
+    fn a_template_from_another_density_is_found_with_its_scale() {
+        for (side, scale) in [(24, 0.5), (72, 1.5), (96, 2.0)] {
+            let mut page = painted(300, 160, &[(Rect::new(10, 10, 60, 60), [200, 0, 0])]);
+            let drawn = imageops::resize(&badge([200, 0, 0]), side, side, imageops::FilterType::Triangle);
+            imageops::replace(&mut page, &drawn, 151, 37);
+            let found = find_template(&picture(page), &picture(badge([200, 0, 0])), 0.9, &Scope::default()).unwrap();
+            let places: Vec<_> = found.matches.iter().map(|found| found.rect).collect();
+            assert_eq!((found.scale, places), (Some(scale), vec![Rect::new(151, 37, side as i32, side as i32)]));
+        }
     }
 
     proptest! {

@@ -9,7 +9,7 @@ pub(crate) fn length(pixels: f32) -> String {
 }
 
 /// Four lengths in as few as CSS allows.
-fn shorthand(lengths: [f32; 4]) -> String {
+pub(crate) fn shorthand(lengths: [f32; 4]) -> String {
     let [a, b, c, d] = lengths;
     let count = match (b == d, a == c, a == b) {
         (true, true, true) => 1,
@@ -21,10 +21,6 @@ fn shorthand(lengths: [f32; 4]) -> String {
 
 fn gradient(Gradient { angle, stops }: &Gradient) -> String {
     format!("linear-gradient({angle}deg, {})", stops.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "))
-}
-
-pub(crate) fn radius(paint: &Paint) -> String {
-    shorthand(paint.border_radius.unwrap_or_default())
 }
 
 pub(crate) fn border(border: Option<Border>) -> String {
@@ -48,7 +44,7 @@ pub(crate) fn paint(paint: &Paint) -> Vec<String> {
             declarations.extend(drawn.map(|(side, _)| format!("border-{side}: {}", border(paint.border))));
         }
     }
-    declarations.extend(paint.border_radius.map(|_| format!("border-radius: {}", radius(paint))));
+    declarations.extend(paint.border_radius.map(|radii| format!("border-radius: {}", shorthand(radii))));
     declarations.extend(paint.box_shadow.map(|_| format!("box-shadow: {}", shadow(paint.box_shadow))));
     declarations
 }

@@ -29,7 +29,8 @@ impl Paint {
     /// Divides its lengths by `density`, and rounds them.
     pub(crate) fn scale_down(&mut self, density: f32) {
         // Browsers round a border down to whole pixels of the screen.
-        let whole = |width: f32| Some((width / density - 0.1).ceil()).filter(|css| (css * density).floor() <= width + 0.25);
+        let whole =
+            |width: f32| Some((width / density - 0.1).ceil()).filter(|css| (css * density).floor() <= width + 0.25);
         if let Some(border) = &mut self.border {
             border.width = whole(border.width).unwrap_or((2.0 * border.width / density).round() / 2.0).max(0.5);
         }

@@ -47,7 +47,8 @@ pub(crate) fn frames(canvas: Canvas, boxes: &[Rect]) -> Vec<(usize, Frame)> {
     let corners = Grid::new(fitted.iter().map(|(_, frame)| Rect { width: 1, height: 1, ..frame.rect }));
     let is_repeat = |index: usize| {
         let own = fitted[index].1.rect;
-        let is_same = |other: Rect| [(own, other), (other, own)].iter().all(|(a, b)| a.grown(SAME_BOX, SAME_BOX).contains(*b));
+        let is_same =
+            |other: Rect| [(own, other), (other, own)].iter().all(|(a, b)| a.grown(SAME_BOX, SAME_BOX).contains(*b));
         let near = corners.rect(index).grown(SAME_BOX, SAME_BOX);
         corners.touching(near).any(|other| other < index && is_same(fitted[other].1.rect))
     };
@@ -79,7 +80,9 @@ fn boxes(canvas: Canvas, evidence: &Evidence, figures: &Grid) -> Vec<Item> {
         .chain(evidence.tables.iter().map(|table| ("table".into(), table.rect)))
         .chain(evidence.layout.boxes.iter().map(|&rect| ("box".into(), rect)))
         .chain(evidence.layout.shapes.iter().map(|shape| ("box".into(), shape.rect)))
-        .filter(|&(_, rect)| !figures.rects_touching(rect).any(|figure| figure.grown(SAME_BOX, SAME_BOX).contains(rect)))
+        .filter(|&(_, rect)| {
+            !figures.rects_touching(rect).any(|figure| figure.grown(SAME_BOX, SAME_BOX).contains(rect))
+        })
         .filter(|&(_, rect)| !whole.rects_touching(rect).any(|other| other.contains(rect)));
     items.extend(others.map(|(kind, rect)| Item { is_container: true, ..plain(&kind, rect) }));
     let rough: Vec<Rect> = items.iter().map(|item| item.element.rect).collect();
@@ -105,7 +108,8 @@ fn line_heights(blocks: &[Block], lines: &[Lettering]) -> Vec<Option<f32>> {
         let next = grid.touching(below).filter(|&other| other != index).min_by_key(|&other| blocks[other].rect.y);
         let Some((next, under)) = next.map(|next| (next, &lines[next])) else { continue };
         let pitch = under.middle - line.middle;
-        let offset = (under.left - line.left).abs().min((under.left + under.right - line.left - line.right).abs() / 2.0);
+        let offset =
+            (under.left - line.left).abs().min((under.left + under.right - line.left - line.right).abs() / 2.0);
         if LINE_PITCH.contains(&(pitch / em))
             && (lettering::size(&blocks[next]) / em - 1.0).abs() <= SAME_PARAGRAPH.0
             && under.color.difference(line.color) <= SAME_PARAGRAPH.1

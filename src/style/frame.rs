@@ -164,7 +164,8 @@ impl Canvas<'_> {
             // A tight shadow is a faint band on some sides, and fades on the others.
             let fades = |profile: &Profile| profile.colors[2].difference(profile.colors[3]) > self.noise();
             let stands_out = color.difference(fill).min(color.difference(beyond)) >= LONE_BORDER;
-            let mut others = profiles.iter().zip(&bands).filter_map(|(profile, band)| profile.as_ref().filter(|_| band.is_none()));
+            let mut others =
+                profiles.iter().zip(&bands).filter_map(|(profile, band)| profile.as_ref().filter(|_| band.is_none()));
             let is_shadowed = others.any(|it| fades(it) || it.colors[1].difference(it.colors[2]) > self.noise());
             share.is_none() && stands_out && found().all(|band| band.is_sharp) && !is_shadowed
         };

@@ -29,7 +29,9 @@ pub(super) fn samples(canvas: Canvas, rect: Rect, contents: &Grid) -> Vec<Sample
     let centred = |at: i32, start: i32, length: i32| (at - start) as f32 + 0.5 - length as f32 / 2.0;
     points
         .filter(|&(x, y)| contents.touching(Rect::new(x, y, 1, 1).grown(1, 1)).next().is_none())
-        .map(|(x, y)| ((centred(x, rect.x, rect.width), centred(y, rect.y, rect.height)), color_at(canvas.pixels, x, y)))
+        .map(|(x, y)| {
+            ((centred(x, rect.x, rect.width), centred(y, rect.y, rect.height)), color_at(canvas.pixels, x, y))
+        })
         .collect()
 }
 

@@ -30,11 +30,15 @@ pub(crate) fn size(block: &Block) -> f32 {
 
 /// CSS's number.
 pub(crate) fn weight(block: &Block) -> u16 {
-    if block.marks.contains(&Mark::Bold) { 700 } else { 400 }
+    block.font_weight.unwrap_or(if block.marks.contains(&Mark::Bold) { 700 } else { 400 })
 }
 
 pub(super) fn family(block: &Block) -> Family {
-    if block.monospaced { Family::Monospace } else { Family::SansSerif }
+    match (block.monospaced, block.serif) {
+        (true, _) => Family::Monospace,
+        (_, true) => Family::Serif,
+        _ => Family::SansSerif,
+    }
 }
 
 /// What the pixels of a block show. Lengths are the image's pixels.
@@ -65,7 +69,8 @@ fn full_color(canvas: Canvas, block: &Block) -> (Color, bool) {
     let (ground, read) = (block.background, block.color);
     let inked = || colors_in(canvas.pixels, block.rect).filter(|&color| color != ground);
     let further = |best: Color, color: Color| {
-        let pick = |i: usize| if read.0[i] < ground.0[i] { best.0[i].min(color.0[i]) } else { best.0[i].max(color.0[i]) };
+        let pick =
+            |i: usize| if read.0[i] < ground.0[i] { best.0[i].min(color.0[i]) } else { best.0[i].max(color.0[i]) };
         Color(std::array::from_fn(pick))
     };
     let strongest = inked().fold(ground, further);
@@ -119,7 +124,8 @@ impl Lettering {
         const THIN: (f32, u8) = (0.8, 3);
         let shown = |&full: &Color| {
             let part = share(self.color, ground, full);
-            let is_on_the_way = (THIN.0..=1.0).contains(&part) && mix(ground, full, part).difference(self.color) <= THIN.1;
+            let is_on_the_way =
+                (THIN.0..=1.0).contains(&part) && mix(ground, full, part).difference(self.color) <= THIN.1;
             is_on_the_way.then_some((part, full))
         };
         if let Some((_, full)) = solid.iter().filter_map(shown).max_by(|a, b| a.0.total_cmp(&b.0)) {

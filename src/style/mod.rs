@@ -60,16 +60,16 @@ impl<'a> Canvas<'a> {
         (count * self.em).round() as i32
     }
 
-    /// How a box is drawn, in the image's pixels. Its fill is not looked for under `contents`.
-    pub fn paint(self, frame: &Frame, contents: &Grid) -> Paint {
+    /// A box's border, corners and shadow, in the image's pixels.
+    pub fn outline(self, frame: &Frame) -> Paint {
+        let (border_radius, box_shadow) = (corners::radii(self, frame), shadow::fit(self, frame));
+        Paint { border: frame.border, border_radius, box_shadow, ..Paint::default() }
+    }
+
+    /// The same with its fill, which is not looked for under `contents`.
+    fn paint(self, frame: &Frame, contents: &Grid) -> Paint {
         let gradient = (!frame.is_flat()).then(|| gradient::fit(self, frame.inner(), contents)).flatten();
-        Paint {
-            background: gradient.is_none().then_some(frame.fill),
-            gradient,
-            border: frame.border,
-            border_radius: corners::radii(self, frame),
-            box_shadow: shadow::fit(self, frame),
-        }
+        Paint { background: gradient.is_none().then_some(frame.fill), gradient, ..self.outline(frame) }
     }
 }
 

@@ -22,6 +22,8 @@ const SPREAD_GAIN: f32 = 0.3;
 const MOST_MISFIT: f32 = 0.1;
 /// A shadow whose channels darken alike to within this many levels is black.
 const NEUTRAL: u8 = 4;
+/// Fits of one shadow differ by this many pixels and this much opacity, or by this share of either.
+const FIT_ERROR: (f32, f32, f32) = (1.0, 0.02, 0.12);
 /// The most steps of the search.
 const MOST_STEPS: usize = 60;
 
@@ -165,6 +167,15 @@ pub(super) fn fit(canvas: Canvas, frame: &Frame) -> Option<Shadow> {
 }
 
 impl Shadow {
+    /// Whether the two differ by no more than two fits of one shadow do.
+    pub(crate) fn is_like(self, other: Self) -> bool {
+        let lengths = |it: Self| [it.x, it.y, it.blur, it.spread];
+        let is_near = |a: f32, b: f32, least: f32| (a - b).abs() <= least.max(FIT_ERROR.2 * a.abs().min(b.abs()));
+        lengths(self).into_iter().zip(lengths(other)).all(|(a, b)| is_near(a, b, FIT_ERROR.0))
+            && is_near(self.opacity, other.opacity, FIT_ERROR.1)
+            && self.color.difference(other.color) <= u8::MAX / 4
+    }
+
     /// How far from the box it shows, in pixels.
     pub(crate) fn reach(self) -> i32 {
         (self.x.abs().max(self.y.abs()) + self.spread + 1.5 * self.blur).ceil() as i32

@@ -16,18 +16,25 @@ pub struct Caller<'a> {
     pub load: Load<'a>,
     /// Stops the call from another thread.
     pub cancel: Cancel,
+    /// Whether a search may take a folder, or a batch's output, from this machine's files.
+    pub opens_folders: bool,
 }
 
 impl<'a> Caller<'a> {
     /// A caller with its own source of images, such as a sandbox or a conversation's attachments.
     pub fn loading(load: Load<'a>) -> Self {
-        Self { load, cancel: Cancel::default() }
+        Self { load, cancel: Cancel::default(), opens_folders: false }
+    }
+
+    /// The same caller, for which a search may take a folder or a batch's output.
+    pub fn opening_folders(self) -> Self {
+        Self { opens_folders: true, ..self }
     }
 }
 
 impl Default for Caller<'_> {
     fn default() -> Self {
-        Self::loading(&open_file)
+        Self::loading(&open_file).opening_folders()
     }
 }
 

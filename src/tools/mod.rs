@@ -18,6 +18,7 @@ mod arguments;
 mod caller;
 #[cfg(feature = "capture")]
 mod camera;
+mod collection;
 mod definition;
 mod questions;
 mod reader;
@@ -36,6 +37,6 @@ pub use self::{
     caller::{Caller, Load},
     definition::Definition,
     questions::{Compare, Find, PickColor, Question, Read},
-    style::{Format, Style},
+    style::{Detail, Format, Style},
     toolbox::{Settings, Toolbox},
 };

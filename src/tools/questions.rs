@@ -8,8 +8,9 @@ use serde::Deserialize;
 use super::{
     arguments::{invalid, optional_region, region, unless_zero},
     caller::Caller,
+    collection::Collection,
     reader::Reader,
-    style::Style,
+    style::{Detail, Style},
 };
 use crate::{
     Error, Picture,
@@ -61,29 +62,39 @@ pub struct Read {
     #[serde(default, deserialize_with = "optional_region")]
     #[schemars(with = "Option<String>")]
     pub region: Option<Rect>,
+    /// style: each element's box, fill, border, radius, shadow, padding, gaps and font as CSS. Best with a region
+    pub detail: Option<String>,
+    /// For style: image pixels per CSS pixel, such as 2
+    #[serde(default, deserialize_with = "unless_zero")]
+    #[schemars(with = "Option<f32>")]
+    pub density: Option<f32>,
 }
 
 impl Read {
     fn answer(&self, reader: &Reader, caller: &Caller, style: &Style) -> Result<String, Error> {
+        let detail = self.detail.as_deref().filter(|&name| name != "none").map(str::parse).transpose()?;
         let picture = load_to_read(reader, caller, &self.file_path)?;
         let mut evidence = (*reader.read(&picture, &caller.cancel)?).clone();
         // The same content may have been read under another name.
         evidence.source = picture.source().clone();
+        Detail::add(detail, self.density, &picture, &mut evidence)?;
         style.part(evidence, &picture, self.region)
     }
 }
 
-/// Where something is. Give one of `text`, `color`, `template` and `shape`.
+/// Where something is. Give one of `text`, `icon`, `color`, `template` and `shape`.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Find {
-    /// The image
+    /// The image; for text, also a folder or a batch's output
     pub file_path: PathBuf,
     /// A word or phrase
     pub text: Option<String>,
+    /// An icon's name, such as search, settings, close or delete; or any
+    pub icon: Option<String>,
     /// A colour: a name such as green, #RRGGBB, #RRGGBB~TOLERANCE, or hsv(90-150,40-100,30-100)
     pub color: Option<String>,
-    /// A smaller image, to be found at its own size
+    /// A smaller image, to be found at any pixel density
     pub template: Option<PathBuf>,
     /// rectangle, circle, ellipse, triangle, other or any
     pub shape: Option<String>,
@@ -109,21 +120,25 @@ impl Find {
     fn answer(&self, reader: &Reader, caller: &Caller, style: &Style) -> Result<String, Error> {
         let scope = Scope { region: self.region, min_size: self.min_size, max_size: self.max_size };
         let picture = || (caller.load)(&self.file_path);
-        Ok(match (&self.text, &self.color, &self.template, &self.shape) {
-            (Some(text), None, None, None) => {
-                let evidence = reader.read(&load_to_read(reader, caller, &self.file_path)?, &caller.cancel)?;
-                style.answer(&query::find_text(&evidence, text, &scope)?)
+        let evidence = || reader.read(&load_to_read(reader, caller, &self.file_path)?, &caller.cancel);
+        Ok(match (&self.text, &self.icon, &self.color, &self.template, &self.shape) {
+            (Some(text), None, None, None, None) => match Collection::open(caller, &self.file_path) {
+                Some(images) => style.answer(&images.find_text((reader, caller), text, &scope, style.most_images())?),
+                None => style.answer(&query::find_text(&*evidence()?, text, &scope)?),
+            },
+            (None, Some(icon), None, None, None) => style.answer(&query::find_icon(&*evidence()?, icon, &scope)?),
+            (None, None, Some(color), None, None) => {
+                style.answer(&query::find_color(&picture()?, &color.parse()?, &scope)?)
             }
-            (None, Some(color), None, None) => style.answer(&query::find_color(&picture()?, &color.parse()?, &scope)?),
-            (None, None, Some(template), None) => {
+            (None, None, None, Some(template), None) => {
                 let min_score = self.min_score.unwrap_or(DEFAULT_MIN_SCORE);
                 style.answer(&query::find_template(&picture()?, &(caller.load)(template)?, min_score, &scope)?)
             }
-            (None, None, None, Some(shape)) => {
+            (None, None, None, None, Some(shape)) => {
                 let kind = (shape != "any").then(|| shape.parse()).transpose()?;
                 style.answer(&query::find_shapes(&picture()?, kind, &scope)?)
             }
-            _ => return Err(invalid("give exactly one of text, color, template and shape")),
+            _ => return Err(invalid("give exactly one of text, icon, color, template and shape")),
         })
     }
 }

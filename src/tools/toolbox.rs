@@ -24,8 +24,8 @@ const READ: &str = "Look at an image: a screenshot, photo, chart, slide or scan 
     says look at, see, read, check or what is in an image file; it works although you cannot see. Returns its exact \
     text with layout, code, tables, controls, chart values and colours, and what was not read. Objects in photos are \
     not identified.";
-const FIND: &str = "Find where something is in an image, such as a button to click. Give one of text, color, template \
-    and shape. Returns boxes and centre points, best first.";
+const FIND: &str = "Find where something is in an image, such as a button to click. Give one of text, icon, color, \
+    template and shape. Returns boxes and centre points, best first. With text and a folder, lists the images that show it.";
 const COLOR: &str = "Get the exact colour at a point or in a box of an image, as for \"has the button turned green?\".";
 const COMPARE: &str = "Say what changed between two screenshots, before and after or design and result: text, \
     positions, sizes, colours and control states. Use it to check an edit to a UI.";
@@ -193,7 +193,7 @@ mod tests {
             cancel.cancel();
             Ok(picture(painted(80, 60, &[])))
         };
-        let caller = Caller { load: &load, cancel: cancel.clone() };
+        let caller = Caller { cancel: cancel.clone(), ..Caller::loading(&load) };
         let result =
             Toolbox::new(Settings::default()).unwrap().call_from(&caller, "read_image", json!({"file_path": "a"}));
         assert_eq!(result.unwrap_err().kind(), ErrorKind::Cancelled);

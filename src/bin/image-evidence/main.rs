@@ -19,7 +19,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use image_evidence::{evidence::Rect, query, render::printable};
 
 use crate::{
-    args::{EngineArgs, FormatArgs},
+    args::{EngineArgs, ReadingArgs},
     failure::Failure,
     stdio::{load, print},
 };
@@ -43,7 +43,7 @@ struct Cli {
     #[arg(long, value_name = "OUT.png")]
     annotate: Option<PathBuf>,
     #[command(flatten)]
-    format: FormatArgs,
+    reading: ReadingArgs,
     /// Report only this part, in the whole image's coordinates
     #[arg(long, value_name = "X,Y,W,H", value_parser = query::parse_region, allow_hyphen_values = true)]
     region: Option<Rect>,
@@ -99,9 +99,12 @@ fn read_one(cli: &Cli) -> Result<(), Failure> {
     cli.annotate.iter().try_for_each(|target| annotate::check(file, target))?;
     let (engine, picture) = rayon::join(|| cli.engine.build(), || load(file));
     let (engine, picture) = (engine?, picture?);
-    let image_evidence = engine.read(&picture)?;
+    let mut image_evidence = engine.read(&picture)?;
+    cli.reading.add_detail(&picture, &mut image_evidence)?;
     cli.annotate.iter().try_for_each(|target| annotate::save(&picture, &image_evidence, target))?;
-    print(&cli.format.for_command().part(image_evidence, &picture, cli.region)?)
+    let written = cli.reading.style().part(image_evidence, &picture, cli.region)?;
+    // Only an export of tables can be empty.
+    if written.is_empty() { Err(Failure::Failed("no table was found".into())) } else { print(&written) }
 }
 
 fn print_completions(shell: clap_complete::Shell) -> Result<(), Failure> {

@@ -24,6 +24,9 @@ const MAX_AREAS: usize = 60;
 /// How far into a box its rounded corners may reach, in pixels.
 const CORNER: i32 = 8;
 
+/// A change of shadow darkens or lightens a pixel by at most this many levels.
+const DEEPEST_SHADOW: u8 = 96;
+
 /// Pixels sampled for an area's colours.
 const SAMPLES: usize = 300;
 
@@ -88,6 +91,14 @@ impl Comparison<'_> {
         }
         for rect in &self.explained {
             rest.fill(rect.grown(margin, margin), false);
+        }
+        for &rect in &self.shadowed {
+            let is_soft = |&point: &(i32, i32)| {
+                let (from, to) = self.colors_at(point, (0, 0));
+                from.difference(to) <= DEEPEST_SHADOW
+            };
+            let soft: Vec<_> = rest.points(rect).filter(is_soft).collect();
+            soft.into_iter().for_each(|(x, y)| rest.fill(Rect::new(x, y, 1, 1), false));
         }
         rest
     }
@@ -220,7 +231,7 @@ impl Comparison<'_> {
     }
 
     /// The element that a box of the second image is, or else an area, named by the text in it.
-    fn subject_at(&self, rect: Rect) -> Subject {
+    pub(super) fn subject_at(&self, rect: Rect) -> Subject {
         let after = self.evidence[1];
         let element = elements::of(after, |other| other.iou(rect) > 0.6).into_iter().next();
         element.map(|element| element.subject).unwrap_or_else(|| {

@@ -5,6 +5,7 @@ use image::RgbImage;
 use super::{
     ChangeKind, Comparison, Subject,
     pixels::{contrast, shifted},
+    styles::ring,
 };
 use crate::{
     Evidence,
@@ -170,15 +171,7 @@ impl Comparison<'_> {
             };
             if moved.peek().is_some() && moved.all(has_moved) {
                 let (all, kept) = (a.rect.union(b.rect).grown(2, 2), a.rect.intersection(b.rect).grown(-RIM, -RIM));
-                self.explained.extend(
-                    [
-                        Rect::from_edges(all.x, all.y, all.right(), kept.y),
-                        Rect::from_edges(all.x, kept.bottom(), all.right(), all.bottom()),
-                        Rect::from_edges(all.x, all.y, kept.x, all.bottom()),
-                        Rect::from_edges(kept.right(), all.y, all.right(), all.bottom()),
-                    ]
-                    .map(|part| part.intersection(all)),
-                );
+                self.explained.extend(ring(all, kept));
                 self.report(ChangeKind::Resized { from: a.rect }, b.subject.clone(), b.rect);
             }
         } else if guess != (0, 0) {

@@ -5,8 +5,11 @@
 
 mod areas;
 mod elements;
+mod icons;
 mod pixels;
 mod scale;
+mod shift;
+mod styles;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -16,12 +19,19 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use self::pixels::{Offset, Pair};
+use self::{
+    pixels::{Offset, Pair},
+    shift::Shift,
+};
 use crate::{
     Evidence, Picture,
-    evidence::{Color, Rect, State},
+    evidence::{Border, Color, Rect, Shadow, State},
     segment::Bitmap,
+    style::Canvas,
 };
+
+/// The most slides of content, such as rows put in at different places, that are named.
+const MAX_SHIFTS: usize = 4;
 
 /// The changes from one image to another.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -38,7 +48,7 @@ pub struct Diff {
     /// The part whose changes are listed; absent when it is the whole.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub region: Option<Rect>,
-    /// Text and states first, unexplained areas last.
+    /// Scrolling and rows first, then text and states, and unexplained areas last.
     pub changes: Vec<Change>,
 }
 
@@ -73,7 +83,7 @@ pub struct Change {
 /// Something that changed.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Subject {
-    /// `text`, `area`, or the kind of a control, region or shape.
+    /// `text`, `row`, `icon`, `area`, or the kind of a control, region or shape.
     pub kind: String,
     /// The text that it is, or that labels it.
     pub text: Option<String>,
@@ -119,6 +129,65 @@ pub enum ChangeKind {
         /// Pixels down.
         dy: i32,
     },
+    /// The content of this area was scrolled. The subjects are the rows that came into view.
+    Scrolled {
+        /// Pixels that it moved to the right.
+        dx: i32,
+        /// Pixels that it moved down.
+        dy: i32,
+    },
+    /// Rows were put in.
+    Inserted {
+        /// Pixels that what is below them moved down.
+        dy: i32,
+    },
+    /// Rows were taken out.
+    Removed {
+        /// Pixels that what was below them moved down, which is 0 or less.
+        dy: i32,
+    },
+    /// Its corners are rounded differently.
+    Radius {
+        /// The old radii, in pixels, clockwise from the top left.
+        from: [f32; 4],
+        /// The new radii.
+        to: [f32; 4],
+    },
+    /// It has another border.
+    Border {
+        /// The old border.
+        from: Option<Border>,
+        /// The new border.
+        to: Option<Border>,
+    },
+    /// It has another shadow.
+    Shadow {
+        /// The old shadow.
+        from: Option<Shadow>,
+        /// The new shadow.
+        to: Option<Shadow>,
+    },
+    /// The same text is set in another size.
+    FontSize {
+        /// The old em, in pixels.
+        from: u32,
+        /// The new em.
+        to: u32,
+    },
+    /// The same text is set in another weight.
+    FontWeight {
+        /// The old weight, as CSS's number.
+        from: u16,
+        /// The new weight.
+        to: u16,
+    },
+    /// An icon was replaced.
+    Icon {
+        /// The old icon's name, if it has one.
+        from: Option<String>,
+        /// The new icon's.
+        to: Option<String>,
+    },
     /// Pixels differ, in a way that has no name.
     Other,
 }
@@ -127,6 +196,7 @@ pub enum ChangeKind {
 struct Comparison<'a> {
     pair: Pair<'a>,
     evidence: [&'a Evidence; 2],
+    canvases: [Canvas<'a>; 2],
     /// The pixels that differ in place.
     differing: Bitmap,
     changes: Vec<Change>,
@@ -134,6 +204,8 @@ struct Comparison<'a> {
     moves: Vec<(Rect, Offset)>,
     /// Boxes whose differences a change accounts for.
     explained: Vec<Rect>,
+    /// Boxes in which a changed shadow accounts for the soft differences.
+    shadowed: Vec<Rect>,
 }
 
 impl Comparison<'_> {
@@ -185,26 +257,72 @@ pub fn compare(before: (&Picture, &Evidence), after: (&Picture, &Evidence)) -> D
     };
     let is_jpeg = [before.0, after.0].iter().any(|picture| picture.metadata().format == "JPEG");
     let pair = Pair::new(before.0.pixels(), &pixels, is_jpeg, diff.scale.is_some());
-    let mut comparison = Comparison {
-        differing: pair.differing(),
-        pair,
-        evidence: [before.1, &evidence],
-        changes: Vec::new(),
-        moves: Vec::new(),
-        explained: Vec::new(),
-    };
-    comparison.compare_elements();
-    comparison.compare_text();
-    comparison.compare_areas();
-    diff.changes = comparison.changes;
+    diff.changes = changes(&pair, [before.1, &evidence], MAX_SHIFTS);
+    shift::join_rows(&mut diff.changes, [before.1, &evidence]);
     diff.changes.sort_by_key(|change| {
         let rank = match change.kind {
-            ChangeKind::Text { .. } | ChangeKind::State { .. } => 0,
-            ChangeKind::Appeared | ChangeKind::Vanished | ChangeKind::Color { .. } => 1,
-            ChangeKind::Resized { .. } | ChangeKind::Moved { .. } => 2,
-            ChangeKind::Other => 3,
+            ChangeKind::Scrolled { .. } | ChangeKind::Inserted { .. } | ChangeKind::Removed { .. } => 0,
+            ChangeKind::Text { .. } | ChangeKind::State { .. } => 1,
+            ChangeKind::Resized { .. } | ChangeKind::Moved { .. } => 3,
+            ChangeKind::Other => 4,
+            _ => 2,
         };
         (rank, change.rect.y, change.rect.x)
     });
     diff
+}
+
+/// Takes out up to `shifts` slides of content, and compares what is left in place.
+fn changes(pair: &Pair, evidence: [&Evidence; 2], shifts: usize) -> Vec<Change> {
+    let Some(shift) = (shifts > 0).then(|| Shift::find(pair, evidence)).flatten() else {
+        return changes_in_place(pair, evidence);
+    };
+    let (pixels, slid) = (shift.pixels(pair), shift.evidence(evidence));
+    let mut changes = changes(&pair.with_before(&pixels), [&slid, evidence[1]], shifts - 1);
+    // What floats over the content did not slide, so it now seems to have slid back.
+    let back = (-shift.offset.0, -shift.offset.1);
+    let has_stayed = |rect: Rect| pair.is_same(rect, (0, 0)) && pixels::contrast(pair.after, rect.grown(1, 1)) > 0;
+    changes.retain(|change| match change.kind {
+        ChangeKind::Moved { dx, dy } => (dx, dy) != back,
+        ChangeKind::Appeared | ChangeKind::Vanished | ChangeKind::Color { .. } | ChangeKind::Other => {
+            !has_stayed(change.rect) && !has_stayed(pixels::shifted(change.rect, back))
+        }
+        _ => true,
+    });
+    changes.push(shift.change);
+    changes
+}
+
+fn changes_in_place(pair: &Pair, evidence: [&Evidence; 2]) -> Vec<Change> {
+    let canvas = |pixels, evidence| Canvas { is_lossy: pair.is_noisy(), ..Canvas::new(pixels, evidence) };
+    let mut comparison = Comparison {
+        pair: *pair,
+        evidence,
+        canvases: [canvas(pair.before, evidence[0]), canvas(pair.after, evidence[1])],
+        differing: pair.differing(),
+        changes: Vec::new(),
+        moves: Vec::new(),
+        explained: Vec::new(),
+        shadowed: Vec::new(),
+    };
+    comparison.mark_changed_strokes();
+    comparison.compare_elements();
+    comparison.compare_text();
+    comparison.compare_icons();
+    comparison.compare_styles();
+    comparison.compare_areas();
+    comparison.changes
+}
+
+/// The boxes that a comparison uses.
+fn boxes_mut(evidence: &mut Evidence) -> impl Iterator<Item = &mut Rect> {
+    (evidence.ocr.blocks.iter_mut().map(|block| &mut block.rect))
+        .chain(evidence.controls.iter_mut().map(|control| &mut control.rect))
+        .chain(evidence.icons.iter_mut().map(|icon| &mut icon.rect))
+        .chain(evidence.unread.iter_mut().map(|area| &mut area.rect))
+        .chain(evidence.tables.iter_mut().map(|table| &mut table.rect))
+        .chain(evidence.layout.regions.iter_mut().map(|region| &mut region.rect))
+        .chain(evidence.layout.shapes.iter_mut().map(|shape| &mut shape.rect))
+        .chain(evidence.layout.lines.iter_mut().map(|line| &mut line.rect))
+        .chain(&mut evidence.layout.boxes)
 }

@@ -13,6 +13,10 @@ pub(super) type Offset = (i32, i32);
 /// The side of the squares that are compared in lossy images, which is that of JPEG's blocks.
 const CELL: i32 = 8;
 
+/// A stroke changes four pixels by this part of the text's contrast, and this many times as much as ringing does.
+const FAINTEST_STROKE: i32 = 6;
+const ABOVE_RINGING: i32 = 2;
+
 pub(super) fn shifted(rect: Rect, (dx, dy): Offset) -> Rect {
     Rect { x: rect.x + dx, y: rect.y + dy, ..rect }
 }
@@ -26,6 +30,7 @@ enum Noise {
     Resampling,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Pair<'a> {
     pub before: &'a RgbImage,
     pub after: &'a RgbImage,
@@ -41,6 +46,14 @@ impl<'a> Pair<'a> {
             pair.noise = Noise::Compression;
         }
         pair
+    }
+
+    /// The same second image, and the same noise, with another first image.
+    pub(super) fn with_before<'b>(&self, before: &'b RgbImage) -> Pair<'b>
+    where
+        'a: 'b,
+    {
+        Pair { before, ..*self }
     }
 
     pub(super) fn is_noisy(&self) -> bool {
@@ -184,6 +197,28 @@ impl<'a> Pair<'a> {
         if is_jitter { (0, 0) } else { best.1 }
     }
 
+    /// Where a line of text in a compressed image has gained or lost one small stroke, such as the tail of a comma.
+    ///
+    /// Ringing goes up and down from pixel to pixel, and all along the line. A stroke goes one way, in one place.
+    pub(super) fn changed_stroke(&self, line: Rect, offset: Offset) -> Option<Rect> {
+        let area = line.grown(1, line.height / 4 + 1).intersection(self.shared(offset));
+        if self.noise != Noise::Compression || area.width.min(area.height) < 2 {
+            return None;
+        }
+        let changes: Vec<i32> =
+            self.colors(area, offset).map(|(a, b)| i32::from(a.luma()) - i32::from(b.luma())).collect();
+        let width = area.width as usize;
+        let patch =
+            |at: usize| (changes[at] + changes[at + 1] + changes[at + width] + changes[at + width + 1]).abs() / 4;
+        let patches = || (0..changes.len() - width).filter(|at| at % width + 1 < width).map(|at| (patch(at), at));
+        let (peak, at) = patches().max()?;
+        let is_apart = |other: usize| (other % width).abs_diff(at % width) > line.height as usize / 2;
+        let ringing = patches().filter(|&(_, other)| is_apart(other)).map(|(change, _)| change).max()?;
+        let is_stroke =
+            peak * FAINTEST_STROKE >= i32::from(contrast(self.before, line)) && peak > ABOVE_RINGING * ringing.max(6);
+        is_stroke.then(|| Rect::new(area.x + (at % width) as i32, area.y + (at / width) as i32, 2, 2))
+    }
+
     /// Whether a line of text has the same letter shapes at `offset`, each compared on its own.
     pub(super) fn has_same_ink(&self, rect: Rect, offset: Offset) -> bool {
         let letters = (rect.x..rect.right()).step_by(rect.height.max(8) as usize / 2);
@@ -191,6 +226,7 @@ impl<'a> Pair<'a> {
             |x: i32| Rect::new(x.min(rect.right() - rect.height).max(rect.x), rect.y, rect.height, rect.height);
         let least = if self.noise == Noise::Resampling { 0.6 } else { 0.93 };
         self.shared(offset).contains(rect)
+            && self.changed_stroke(rect, offset).is_none()
             && letters.map(letter).all(|part| self.likeness(part.intersection(rect), offset) > least)
     }
 }

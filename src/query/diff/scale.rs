@@ -26,10 +26,13 @@ pub(super) fn pixels(pixels: &RgbImage, (width, height): (u32, u32)) -> RgbImage
 pub(super) fn evidence(evidence: &Evidence, (width, _): (u32, u32)) -> Evidence {
     let mut scaled = evidence.clone();
     let at = |length: i32| (f64::from(length) * f64::from(width) / f64::from(evidence.metadata.width)).round() as i32;
-    (scaled.ocr.blocks.iter_mut().map(|block| &mut block.rect))
-        .chain(scaled.controls.iter_mut().map(|control| &mut control.rect))
-        .chain(scaled.layout.regions.iter_mut().map(|region| &mut region.rect))
-        .chain(scaled.layout.shapes.iter_mut().map(|shape| &mut shape.rect))
+    scaled
+        .ocr
+        .blocks
+        .iter_mut()
+        .flat_map(|block| &mut block.font_size)
+        .for_each(|size| *size = at(*size as i32) as u32);
+    super::boxes_mut(&mut scaled)
         .for_each(|rect| *rect = Rect::from_edges(at(rect.x), at(rect.y), at(rect.right()), at(rect.bottom())));
     scaled
 }

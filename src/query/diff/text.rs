@@ -33,6 +33,7 @@ fn merged(blocks: &[&Block]) -> Option<Block> {
         rect: Rect::around(blocks.iter().map(|block| block.rect))?,
         color: blocks[0].color,
         background: blocks[0].background,
+        font_size: blocks[0].font_size,
         ..Block::default()
     })
 }
@@ -62,6 +63,16 @@ impl<'a> Comparison<'a> {
                     self.report(kind.clone(), subject(&block.text), block.rect);
                 }
             }
+        }
+    }
+
+    /// Adds the strokes of text that are too small to stand out from compression noise by themselves.
+    pub(super) fn mark_changed_strokes(&mut self) {
+        for block in &self.evidence[1].ocr.blocks {
+            self.pair
+                .changed_stroke(block.rect, (0, 0))
+                .into_iter()
+                .for_each(|stroke| self.differing.fill(stroke, true));
         }
     }
 
@@ -169,17 +180,19 @@ impl<'a> Comparison<'a> {
         let offset = self.pair.align(from.rect, (to.rect.x - from.rect.x, to.rect.y - from.rect.y));
         let is_same = self.pair.is_same(from.rect, offset);
         let grew = (to.rect.width - from.rect.width).abs() > 2.max(from.rect.width / 40);
-        if !is_same && grew && !self.pair.has_same_ink(from.rect, offset) {
+        let has_new_ink = !is_same && !self.pair.has_same_ink(from.rect, offset);
+        let font = has_new_ink.then(|| self.font_change(from, to)).flatten();
+        if let Some(kind) = font.or((has_new_ink && grew).then_some(ChangeKind::Resized { from: from.rect })) {
             self.explained.extend([from.rect, to.rect]);
-            self.report(ChangeKind::Resized { from: from.rect }, subject(&to.text), to.rect);
+            self.report(kind, subject(&to.text), to.rect);
         } else if offset != (0, 0) {
             self.report_move(subject(&to.text), from.rect, offset);
         }
         // The measured colour of thin strokes depends on what is behind them, so a new fill must not explain the pixels.
         let slack = if self.pair.is_noisy() { 48 } else { 16 };
         let is_own = |&colors: &_| !is_blend(colors, (from.background, to.background), slack);
-        let has_new_ink = || self.pair.colors(from.rect, offset).filter(is_own).count() as i64 * 25 > from.rect.area();
-        if !is_same && from.color.difference(to.color) > slack && has_new_ink() {
+        let is_recolored = || self.pair.colors(from.rect, offset).filter(is_own).count() as i64 * 25 > from.rect.area();
+        if !is_same && from.color.difference(to.color) > slack && is_recolored() {
             self.explained.push(to.rect);
             self.report(ChangeKind::Color { from: from.color, to: to.color }, subject(&to.text), to.rect);
         }

@@ -5,6 +5,7 @@ use crate::{
     colors,
     query::Answer,
     render::{counted, escape, spelled},
+    style::css,
 };
 
 /// The most subjects that one change names.
@@ -15,7 +16,7 @@ fn subjects(subjects: &[Subject]) -> String {
         let Some(text) = text else { return kind.clone() };
         let is_container =
             ["area", "panel", "bar", "card", "dialog", "bubble", "picture", "shape"].contains(&kind.as_str());
-        let is_cut = (is_container || subjects.len() > 1) && text.chars().count() > 40;
+        let is_cut = (is_container || subjects.len() > 1) && kind != "row" && text.chars().count() > 40;
         let text = if is_cut { text.chars().take(36).chain(['…']).collect() } else { text.clone() };
         format!("{kind} {}{}", if is_container { "with " } else { "" }, escape::quoted(&text))
     };
@@ -26,8 +27,16 @@ fn subjects(subjects: &[Subject]) -> String {
     }
 }
 
+/// `3 px left and 4 px down`.
+fn way(dx: i32, dy: i32) -> String {
+    let steps = [(dx, "left", "right"), (dy, "up", "down")].into_iter().filter(|step| step.0 != 0);
+    let steps = steps.map(|(by, back, on)| format!("{} px {}", by.abs(), if by < 0 { back } else { on }));
+    steps.collect::<Vec<_>>().join(" and ")
+}
+
 fn line(change: &Change) -> String {
     let (what, rect) = (subjects(&change.subjects), change.rect);
+    let changed = |property: &str, from: String, to: String| format!("{what} changed {property} from {from} to {to}");
     let sentence = match &change.kind {
         ChangeKind::Text { from, to } => {
             format!("text changed from {} to {}", escape::quoted(from), escape::quoted(to))
@@ -41,10 +50,25 @@ fn line(change: &Change) -> String {
         ChangeKind::Resized { from } => {
             format!("{what} changed size from {}x{} to {}x{}", from.width, from.height, rect.width, rect.height)
         }
-        ChangeKind::Moved { dx, dy } => {
-            let steps = [(*dx, "left", "right"), (*dy, "up", "down")].into_iter().filter(|step| step.0 != 0);
-            let steps = steps.map(|(by, back, on)| format!("{} px {}", by.abs(), if by < 0 { back } else { on }));
-            format!("{what} moved {}", steps.collect::<Vec<_>>().join(" and "))
+        ChangeKind::Moved { dx, dy } => format!("{what} moved {}", way(*dx, *dy)),
+        ChangeKind::Scrolled { dx, dy } => {
+            let new = if what.is_empty() { String::new() } else { format!(", and {what} came into view") };
+            format!("scrolled: the content moved {}{new}", way(*dx, *dy))
+        }
+        ChangeKind::Inserted { dy } | ChangeKind::Removed { dy } => {
+            let verb = if matches!(change.kind, ChangeKind::Inserted { .. }) { "inserted" } else { "removed" };
+            let rest = if *dy == 0 { String::new() } else { format!(", and what is below moved {}", way(0, *dy)) };
+            format!("{what} {} {verb}{rest}", if change.subjects.len() == 1 { "was" } else { "were" })
+        }
+        ChangeKind::Radius { from, to } => changed("border-radius", css::shorthand(*from), css::shorthand(*to)),
+        ChangeKind::Border { from, to } => changed("border", css::border(*from), css::border(*to)),
+        ChangeKind::Shadow { from, to } => changed("box-shadow", css::shadow(*from), css::shadow(*to)),
+        ChangeKind::FontSize { from, to } => changed("font-size", format!("{from}px"), format!("{to}px")),
+        ChangeKind::FontWeight { from, to } => changed("font-weight", from.to_string(), to.to_string()),
+        ChangeKind::Icon { from, to } if from == to => format!("{what} is drawn differently"),
+        ChangeKind::Icon { from, to } => {
+            let [from, to] = [from, to].map(|name| name.as_deref().map_or("an unnamed one".into(), escape::quoted));
+            format!("icon changed from {from} to {to}")
         }
         ChangeKind::Other => format!("{what} looks different; how was not determined"),
     };

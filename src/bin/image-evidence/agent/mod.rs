@@ -17,7 +17,7 @@ use crate::failure::Failure;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Find text, a colour, a smaller picture or a shape in an image
+    /// Find text, an icon, a colour, a smaller picture or a shape in an image, or text in a folder
     Find(Asked<Find>),
     /// Measure the exact colour at a point or in a box
     Color(Asked<Color>),

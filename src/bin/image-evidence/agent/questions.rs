@@ -28,21 +28,26 @@ impl<Q: clap::Args + Into<Question>> Asked<Q> {
     pub fn run(self) -> Result<(), Failure> {
         let mut settings = Settings::default();
         (settings.engine, settings.style) = (self.engine.options(), self.format.for_command());
-        stdio::print(&Toolbox::new(settings)?.answer(&Caller::loading(&stdio::load), &self.question.into())?)
+        stdio::print(
+            &Toolbox::new(settings)?.answer(&Caller::loading(&stdio::load).opening_folders(), &self.question.into())?,
+        )
     }
 }
 
 #[derive(clap::Args)]
 pub struct Find {
-    /// The image
+    /// The image; for text, also a folder or a batch's output
     #[arg(value_name = "FILE")]
     file_path: PathBuf,
     /// A word or phrase
     text: Option<String>,
+    /// An icon's name, such as search, settings, close or delete; or any
+    #[arg(long, value_name = "NAME")]
+    icon: Option<String>,
     /// A colour: a name such as green, #RRGGBB, #RRGGBB~TOLERANCE, or hsv(90-150,40-100,30-100)
     #[arg(long)]
     color: Option<String>,
-    /// A smaller image, to be found at its own size
+    /// A smaller image, to be found at any pixel density
     #[arg(long, value_name = "FILE")]
     template: Option<PathBuf>,
     /// rectangle, circle, ellipse, triangle, other or any
@@ -63,8 +68,10 @@ pub struct Find {
 }
 
 impl From<Find> for Question {
-    fn from(Find { file_path, text, color, template, shape, region, min_size, max_size, min_score }: Find) -> Self {
-        Self::Find(tools::Find { file_path, text, color, template, shape, region, min_size, max_size, min_score })
+    fn from(
+        Find { file_path, text, icon, color, template, shape, region, min_size, max_size, min_score }: Find,
+    ) -> Self {
+        Self::Find(tools::Find { file_path, text, icon, color, template, shape, region, min_size, max_size, min_score })
     }
 }
 

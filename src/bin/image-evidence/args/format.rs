@@ -18,9 +18,21 @@ pub struct FormatArgs {
     /// How to write the result [default: json; for a model's tools, text]
     #[arg(long)]
     format: Option<Format>,
+    #[command(flatten)]
+    budget: Budget,
+}
+
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub(super) struct Budget {
     /// The most characters of text to write, or 0 for all
     #[arg(long, value_name = "CHARS", default_value_t = DEFAULT_BUDGET, value_parser = parse_budget)]
     budget: usize,
+}
+
+impl Budget {
+    pub fn characters(self) -> Option<usize> {
+        (self.budget > 0).then_some(self.budget)
+    }
 }
 
 impl FormatArgs {
@@ -29,7 +41,7 @@ impl FormatArgs {
             Format::Json => tools::Format::Json,
             Format::Text => tools::Format::Text,
         };
-        (format, (self.budget > 0).then_some(self.budget))
+        (format, self.budget.characters())
     }
 
     pub fn for_command(&self) -> Style {

@@ -3,8 +3,10 @@
 mod engine;
 mod format;
 mod privacy;
+mod reading;
 
 pub use self::{
     engine::{EngineArgs, ModelsDir},
     format::FormatArgs,
+    reading::ReadingArgs,
 };

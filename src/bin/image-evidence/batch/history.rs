@@ -3,14 +3,16 @@
 use std::{
     collections::{HashMap, HashSet},
     fs,
-    io::{self, BufRead, Read},
+    io::{self, BufRead, Read, Seek},
     path::{Path, PathBuf},
 };
 
-use image_evidence::{evidence::Source, input};
+use image_evidence::{
+    evidence::{BATCH_OPENINGS, BatchLine, Source},
+    input,
+};
 use serde::Deserialize;
 
-use super::record::{OPENINGS, Stored};
 use crate::paths;
 
 #[derive(Deserialize)]
@@ -52,10 +54,10 @@ impl History {
         for index in 0.. {
             // The opening comes first, so that a large file of another kind is never read in.
             line.clear();
-            file.by_ref().take(OPENINGS[0].len() as u64).read_until(b'\n', &mut line)?;
+            file.by_ref().take(BATCH_OPENINGS[0].len() as u64).read_until(b'\n', &mut line)?;
             // After a power cut, a file may end in zeros.
             let start = if index > 0 { line.split(|&byte| byte == 0).next().unwrap_or_default() } else { &line };
-            if !OPENINGS.iter().any(|opening| opening.bytes().zip(start).all(|(ours, &theirs)| ours == theirs)) {
+            if !BATCH_OPENINGS.iter().any(|opening| opening.bytes().zip(start).all(|(ours, &theirs)| ours == theirs)) {
                 return Err(io::ErrorKind::InvalidData.into());
             }
             file.read_until(b'\n', &mut line)?;
@@ -63,8 +65,8 @@ impl History {
                 break;
             }
             let (key, holds) = match serde_json::from_slice(&line).map_err(|_| io::ErrorKind::InvalidData)? {
-                Stored::<Identity>::Error(problem) => (key(&problem.path, None), Holds::Failure(problem.code)),
-                Stored::ImageEvidence(Identity { source, fingerprint: own }) => (
+                BatchLine::<Identity>::Error(problem) => (key(&problem.path, None), Holds::Failure(problem.code)),
+                BatchLine::ImageEvidence(Identity { source, fingerprint: own }) => (
                     key(source.path.as_deref().unwrap_or_default(), Some(&source.sha256)),
                     if own.as_deref() == Some(fingerprint) { Holds::Evidence(source.sha256) } else { Holds::Outdated },
                 ),
@@ -94,7 +96,21 @@ impl History {
     }
 
     /// The indices of the lines that are the last for their path, and not outdated.
-    pub fn current_lines(&self) -> HashSet<usize> {
+    fn current_lines(&self) -> HashSet<usize> {
         self.last.values().filter(|(_, holds)| *holds != Holds::Outdated).map(|&(index, _)| index).collect()
     }
+}
+
+/// How many current records there are, and their lines.
+pub fn current_records(
+    records: &mut (impl BufRead + Seek),
+    fingerprint: &str,
+) -> io::Result<(usize, impl Iterator<Item = io::Result<String>>)> {
+    records.rewind()?;
+    let current = History::read(&mut *records, fingerprint)?.current_lines();
+    records.rewind()?;
+    Ok((
+        current.len(),
+        records.lines().enumerate().filter(move |(index, _)| current.contains(index)).map(|(_, line)| line),
+    ))
 }

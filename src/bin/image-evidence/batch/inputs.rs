@@ -6,15 +6,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use walkdir::WalkDir;
+use image_evidence::input;
 
 use crate::{failure::Failure, paths};
-
-/// The last five are not read. They get an error line, so that no image is passed over in silence.
-const EXTENSIONS: &[&str] = &[
-    "png", "apng", "jpg", "jpeg", "jpe", "jfif", "webp", "gif", "bmp", "dib", "tif", "tiff", "heic", "heif", "avif",
-    "jxl", "svg",
-];
 
 pub struct Input {
     pub path: PathBuf,
@@ -27,7 +21,7 @@ pub fn collect(named: &[PathBuf], list: Option<&Path>) -> Result<Vec<Input>, Fai
     let mut inputs = Vec::new();
     for path in named.iter().cloned().chain(listed) {
         if path.is_dir() {
-            inputs.extend(walk(&path));
+            inputs.extend(input::images_in(&path).map(|(path, unlisted)| Input { path, unlisted }));
         } else {
             inputs.push(Input { path, unlisted: None });
         }
@@ -36,25 +30,6 @@ pub fn collect(named: &[PathBuf], list: Option<&Path>) -> Result<Vec<Input>, Fai
     let mut seen = std::collections::HashSet::new();
     inputs.retain(|input| seen.insert(paths::normal(&input.path)));
     Ok(inputs)
-}
-
-fn walk(folder: &Path) -> impl Iterator<Item = Input> {
-    WalkDir::new(folder).into_iter().filter_map(move |entry| match entry {
-        Ok(entry) => is_image(entry.path()).then(|| Input { path: entry.into_path(), unlisted: None }),
-        Err(error) => {
-            let cause = error.io_error().map_or_else(|| error.to_string(), io::Error::to_string);
-            Some(Input { path: error.path().unwrap_or(folder).to_owned(), unlisted: Some(cause) })
-        }
-    })
-}
-
-fn is_image(path: &Path) -> bool {
-    let has_extension =
-        path.extension().is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)));
-    // macOS leaves a file of attributes named `._shot.png` beside each image in archives and on foreign disks.
-    let is_sidecar = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"));
-    // Opening a named pipe would wait for ever. A broken link stays, to be reported.
-    has_extension && !is_sidecar && fs::metadata(path).map_or(true, |facts| facts.is_file())
 }
 
 fn read_list(list: &Path) -> Result<Vec<PathBuf>, Failure> {

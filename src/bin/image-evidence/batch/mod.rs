@@ -8,6 +8,7 @@ mod output;
 mod progress;
 mod record;
 mod report;
+mod tables;
 
 use std::{
     io::Write,
@@ -25,6 +26,7 @@ use self::{
     progress::Progress,
     record::{Outcome, Record},
     report::Report,
+    tables::Format,
 };
 use crate::{args::EngineArgs, failure::Failure, paths};
 
@@ -42,6 +44,9 @@ pub struct Args {
     /// Also write one HTML page with thumbnails, text search, and the evidence drawn over each image
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
+    /// What to print. Tables are printed once all images are read
+    #[arg(long, default_value = "json")]
+    format: Format,
     /// How many images to read at a time [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -56,7 +61,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     refuse_overwriting(args, &inputs)?;
     let engine = args.engine.build()?;
     let report = args.report.as_deref().map(Report::prepare).transpose()?;
-    let (mut output, earlier) = Output::open(args.output.as_deref(), &engine.fingerprint(), report.is_some())?;
+    let has_tables = args.format != Format::Json;
+    let is_kept = report.is_some() || has_tables;
+    let (mut output, earlier) = Output::open(args.output.as_deref(), &engine.fingerprint(), is_kept, !has_tables)?;
     // An output that was a link to nowhere has only now become a file.
     refuse_overwriting(args, &[])?;
     let jobs = args.jobs.map_or_else(rayon::current_num_threads, NonZeroUsize::get).min(inputs.len().max(1));
@@ -76,8 +83,13 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     );
     let summary = progress.finish();
     finished?;
-    if let Some(report) = report {
-        report.write(&mut output.into_records()?, &engine.fingerprint(), jobs)?;
+    if is_kept {
+        let mut records = output.into_records()?;
+        report.into_iter().try_for_each(|report| report.write(&mut records, &engine.fingerprint(), jobs))?;
+        if has_tables {
+            let printed = tables::print(&mut records, &engine.fingerprint(), args.format);
+            printed.map_err(|error| Failure::writing("standard output", &error))?;
+        }
     }
     if summary.has_failures {
         return Err(Failure::Failed(summary.text));

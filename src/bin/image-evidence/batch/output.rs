@@ -18,13 +18,14 @@ pub struct Output {
 }
 
 impl Output {
-    /// Opens `path`, or standard output. With `keep`, the lines can be read back whatever they were written to.
-    pub fn open(path: Option<&Path>, fingerprint: &str, keep: bool) -> Result<(Self, History), Failure> {
+    /// Opens `path`, or standard output if that `is_free`. With `keep`, the lines can be read back wherever they went.
+    pub fn open(path: Option<&Path>, fingerprint: &str, keep: bool, is_free: bool) -> Result<(Self, History), Failure> {
         let path = path.filter(|&path| path != Path::new("-"));
         let name = path.map_or("standard output".into(), |path| path.display().to_string());
         let failed = |error| Failure::writing(&name, &error);
         let stream: Box<dyn Write> = match path {
-            None => Box::new(io::stdout()),
+            None if is_free => Box::new(io::stdout()),
+            None => Box::new(io::sink()),
             Some(path) if fs::metadata(path).is_ok_and(|facts| !facts.is_file()) => {
                 Box::new(File::options().write(true).open(path).map_err(failed)?)
             }

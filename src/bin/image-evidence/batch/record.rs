@@ -2,8 +2,11 @@
 
 use std::path::Path;
 
-use image_evidence::{Evidence, evidence::Document, render};
-use serde::{Deserialize, Serialize};
+use image_evidence::{
+    Evidence,
+    evidence::{BatchError, BatchLine, Document},
+    render,
+};
 
 /// A line to be written.
 pub struct Record {
@@ -21,31 +24,13 @@ pub enum Outcome {
     },
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct Problem {
-    pub path: String,
-    pub code: String,
-    pub message: String,
-}
-
-/// A line as it is stored, of whose evidence a reader takes the part `E`.
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Stored<E> {
-    ImageEvidence(E),
-    Error(Problem),
-}
-
-/// How every line begins.
-pub const OPENINGS: [&str; 2] = [r#"{"image_evidence":{"#, r#"{"error":{"path":"#];
-
 impl Record {
     pub fn success(image_evidence: Evidence) -> Self {
         Self { line: render::json(&Document { image_evidence }) + "\n", failed: false }
     }
 
     pub fn failure(path: &Path, code: String, message: String) -> Self {
-        let problem = Problem { path: path.to_string_lossy().into_owned(), code, message };
-        Self { line: render::json(&Stored::<()>::Error(problem)) + "\n", failed: true }
+        let problem = BatchError { path: path.to_string_lossy().into_owned(), code, message };
+        Self { line: render::json(&BatchLine::<()>::Error(problem)) + "\n", failed: true }
     }
 }

@@ -5,19 +5,19 @@ use std::io;
 use base64::{Engine, prelude::BASE64_STANDARD};
 use image_evidence::{
     Evidence, Picture,
-    evidence::Rect,
+    evidence::{BatchLine, Rect},
     image::{Rgb, RgbImage, codecs::jpeg::JpegEncoder, imageops},
 };
 use serde_json::{Value, json};
 
-use crate::batch::{large, record::Stored};
+use crate::batch::large;
 
 /// The HTML for one line of a batch's output.
 pub fn of(line: &str, thumbnail_width: u32) -> io::Result<String> {
-    let evidence = match serde_json::from_str::<Stored<Evidence>>(line)? {
-        Stored::ImageEvidence(evidence) => evidence,
-        Stored::Error(problem) => {
-            let (path, message) = (escape(&problem.path), escape(&problem.message));
+    let evidence = match serde_json::from_str::<BatchLine<Evidence>>(line)? {
+        BatchLine::ImageEvidence(evidence) => evidence,
+        BatchLine::Error(problem) => {
+            let (path, message) = (link(&problem.path), escape(&problem.message));
             return Ok(format!("<article class=failed><h2>{path}</h2><pre>{message}</pre></article>\n"));
         }
     };
@@ -29,11 +29,19 @@ pub fn of(line: &str, thumbnail_width: u32) -> io::Result<String> {
     Ok(format!(
         "<article><h2>{}</h2><div class=scroll><figure style=\"aspect-ratio:{width}/{height};max-width:{width}px\" \
          data-size=\"{width} {height}\" data-boxes='{}'>{picture}</figure></div><p>{}</p><pre>{}</pre></article>\n",
-        escape(evidence.source.path.as_deref().unwrap_or_default()),
+        link(evidence.source.path.as_deref().unwrap_or_default()),
         escape(&boxes(&evidence).to_string()),
         escape(&notes.join(" ")),
         escape(&evidence.ocr.full_text),
     ))
+}
+
+/// The path, as a link to the file. A path is never taken for a URL, so no name can make it a script.
+fn link(path: &str) -> String {
+    match std::path::absolute(path).ok().and_then(|file| url::Url::from_file_path(file).ok()) {
+        Some(url) => format!("<a href='{}'>{}</a>", escape(url.as_str()), escape(path)),
+        None => escape(path),
+    }
 }
 
 /// Safe between tags and inside single quotes.

@@ -12,7 +12,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
-use super::{history::History, ordered, progress};
+use super::{history, ordered, progress};
 use crate::{draft, failure::Failure};
 
 const HEAD: &str = include_str!("head.html");
@@ -56,9 +56,7 @@ fn write_page(
     fingerprint: &str,
     jobs: usize,
 ) -> io::Result<()> {
-    let current = History::read(&mut *records, fingerprint)?.current_lines();
-    let count = current.len();
-    records.rewind()?;
+    let (count, lines) = history::current_records(records, fingerprint)?;
     // Thumbnails shrink as they multiply, so that a browser can still open the page.
     let thumbnail_width = match count {
         0..=200 => 960,
@@ -71,9 +69,9 @@ fn write_page(
     page.write_all(HEAD.replace("SCRIPT_DIGEST", &BASE64_STANDARD.encode(Sha256::digest(&script))).as_bytes())?;
     let bar = progress::bar(count, "report");
     let written = ordered::for_each(
-        records.lines().enumerate().filter(|(index, _)| current.contains(index)),
+        lines,
         jobs,
-        |(_, line)| card::of(&line?, thumbnail_width),
+        |line| card::of(&line?, thumbnail_width),
         |card| {
             bar.inc(1);
             page.write_all(card?.as_bytes())

@@ -14,13 +14,38 @@ function svg(name, attributes) {
   return element;
 }
 
+// Wraps each place of the query in a <mark>. Folding may change a character's length, so each folded unit notes its source.
+function highlight(element, query) {
+  const characters = [...element.textContent];
+  const pieces = characters.map(folded);
+  const sources = pieces.flatMap((piece, index) => Array(piece.length).fill(index));
+  const text = pieces.join("");
+  let done = 0;
+  element.replaceChildren();
+  for (let at = query ? text.indexOf(query) : -1; at >= 0; at = text.indexOf(query, at + query.length)) {
+    const [start, end] = [Math.max(done, sources[at]), sources[at + query.length - 1] + 1];
+    const mark = Object.assign(document.createElement("mark"), { textContent: characters.slice(start, end).join("") });
+    element.append(characters.slice(done, start).join(""), mark);
+    done = end;
+  }
+  element.append(characters.slice(done).join(""));
+}
+
+function markText(card, query) {
+  const text = card.querySelector("pre");
+  for (const element of [card.querySelector("h2 a") ?? card.querySelector("h2"), text]) highlight(element, query);
+  const first = text.querySelector("mark");
+  text.scrollTop = first ? first.offsetTop - text.offsetTop - text.clientHeight / 3 : 0;
+}
+
 // Only cards in view have an overlay: a large batch has millions of boxes.
 function draw(card) {
+  const query = folded(search.value);
+  if (inView.has(card)) markText(card, query);
   const figure = card.querySelector("figure");
   if (!figure) return;
   figure.querySelector("svg")?.remove();
   if (!inView.has(card)) return;
-  const query = folded(search.value);
   const overlay = svg("svg", { viewBox: `0 0 ${figure.dataset.size}` });
   for (const [layer, x, y, width, height, words] of JSON.parse(figure.dataset.boxes)) {
     const label = [words].flat().filter(Boolean).join(" ");
