@@ -3,6 +3,7 @@
 mod corpus;
 mod interfaces;
 mod nothing_lost;
+mod ruler;
 mod scenes;
 mod snapshots;
 
