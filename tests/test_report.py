@@ -5,6 +5,7 @@ import io
 import shutil
 import subprocess
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 from PIL import Image
@@ -58,8 +59,14 @@ def test_search_filters_the_images_and_marks_the_line(page):
     page.fill("#search", "DIVISION by zero")
     expect(page.locator("article:visible h2")).to_have_text(["./terminal.png"])
     expect(page.locator("rect.match")).to_have_count(1)
+    expect(page.locator("mark")).to_have_text(["division by zero"])
     page.fill("#search", "no such words")
     expect(page.locator("#count")).to_have_text("0 of 3 images")
+
+
+def test_each_image_links_to_its_file(page, report):
+    links = [link.get_attribute("href") for link in page.locator("h2 a").all()]
+    assert [unquote(link) for link in links] == [f"file://{report.parent / name}" for name in ("terminal.png", "unread.png", HOSTILE_NAME)]
 
 
 def test_a_layer_can_be_hidden(page):

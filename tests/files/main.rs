@@ -2,6 +2,7 @@
 #![cfg(feature = "cli")]
 
 mod batch;
+mod collections;
 mod command;
 mod engines;
 mod kinds;
