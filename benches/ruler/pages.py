@@ -6,7 +6,6 @@ Needs Chromium on the PATH and what `training/fetch.py screens` downloads. `scor
 import argparse
 import html
 import json
-import os
 import random
 import sys
 import tempfile
@@ -139,10 +138,7 @@ def main() -> None:
     args.folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
         scratch = Path(name)
-        refused = "<selectfont><rejectfont><glob>*.woff*</glob><glob>*.t1</glob><glob>*.pfb</glob></rejectfont></selectfont>"
-        fonts = f"<fontconfig><include>/etc/fonts/fonts.conf</include><dir>{CACHE / 'fonts'}</dir>{refused}</fontconfig>"
-        (scratch / "fonts.conf").write_text(fonts)
-        os.environ["FONTCONFIG_FILE"] = str(scratch / "fonts.conf")
+        render.use_fetched_fonts()
         browser, libraries = render.launch(playwright), kits.load()
         truths = [line for it in (HELD_OUT if args.held_out else TUNING) for line in draw(browser, libraries[it], scratch, args)]
     (args.folder / "truth.jsonl").write_text("\n".join(truths) + "\n")

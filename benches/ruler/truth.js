@@ -72,10 +72,14 @@
 
   /** Each takes three numbers from 0 to 1 and a card that no other fault is in, and returns the element at fault. */
   const planters = {
-    overlap([how, far], card) {
+    overlap([how, far, which], card) {
+      // The caption goes over the large figure, or over the title, which is of its own size.
       const caption = card.querySelector("[data-text=caption]");
-      const rise = (caption.offsetHeight + caption.previousSibling.offsetHeight) / 2;
-      caption.style.cssText += `;position:relative;top:${-Math.round(rise * (0.6 + 0.4 * far))}px;left:${Math.round(how * 20)}px`;
+      const other = which < 0.5 ? caption.previousSibling : card.firstChild;
+      const middle = (element) => boxOf(element)[1] + element.offsetHeight / 2;
+      const rise = middle(caption) - middle(other) - 0.3 * far * other.offsetHeight;
+      caption.style.cssText += `;position:relative;top:${-Math.round(rise)}px;left:${Math.round(how * 14)}px`;
+      if (which * 10 % 1 < 0.5) caption.style.color = "inherit";
       return caption;
     },
     overflow([, far], card) {

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use csv_core::{QuoteStyle, WriterBuilder};
 use regex::Regex;
 
 use super::printable;
@@ -35,13 +36,20 @@ pub fn csv(table: &Table, leading: &[&str]) -> String {
     // A spreadsheet that parts cells at semicolons must not find the start of one inside ours.
     let has_semicolon =
         table.rows.iter().flatten().map(String::as_str).chain(leading.iter().copied()).any(|it| it.contains(';'));
-    let quoting = if has_semicolon { csv::QuoteStyle::Always } else { csv::QuoteStyle::Necessary };
-    let mut writer = csv::WriterBuilder::new().flexible(true).quote_style(quoting).from_writer(Vec::new());
+    let quoting = if has_semicolon { QuoteStyle::Always } else { QuoteStyle::Necessary };
+    let (mut writer, mut bytes) = (WriterBuilder::new().quote_style(quoting).build(), Vec::new());
     for row in &table.rows {
-        let cells = leading.iter().copied().chain(row.iter().map(String::as_str));
-        writer.write_record(cells.map(inert)).expect("memory can be written");
+        let cells: Vec<String> = leading.iter().copied().chain(row.iter().map(String::as_str)).map(inert).collect();
+        for (cell, number) in cells.iter().zip(1..) {
+            // At most, each character is a quote that is doubled, and there are two more and a comma.
+            let mut buffer = vec![0; 2 * cell.len() + 3];
+            let (_, _, length) = writer.field(cell.as_bytes(), &mut buffer);
+            let rest = &mut buffer[length..];
+            let (_, end) = if number < cells.len() { writer.delimiter(rest) } else { writer.terminator(rest) };
+            bytes.extend(&buffer[..length + end]);
+        }
     }
-    String::from_utf8_lossy(&writer.into_inner().expect("memory can be written")).into_owned()
+    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 /// Text in which Markdown finds no markup, HTML or link.

@@ -49,13 +49,13 @@ fn tables_are_exported_from_an_image_and_from_a_batch() {
     let folder = holding(&[("shots/table.png", "corpus/images/table.png")]);
     let evidence: Value = serde_json::from_str(&folder.run("shots/table.png").stdout).unwrap();
     let rows: Vec<Vec<String>> = serde_json::from_value(evidence["image_evidence"]["tables"][0]["rows"].clone()).unwrap();
-    let parsed = |arguments: &str| -> Vec<Vec<String>> {
-        let text = folder.run(arguments).stdout;
-        csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().map(|cell| if cell.contains(',') { format!("\"{cell}\"") } else { cell.clone() });
+        cells.collect::<Vec<_>>().join(",") + "\n"
     };
-    assert_eq!(parsed("shots/table.png --format csv"), rows);
-    let led = |row: &Vec<String>| [&["shots/table.png".into(), "1".into()], &row[..]].concat();
-    assert_eq!(parsed("batch shots/plain.png shots/table.png --format csv"), rows.iter().map(led).collect::<Vec<_>>());
+    assert_eq!(folder.run("shots/table.png --format csv").stdout, rows.iter().map(line).collect::<String>());
+    let led: String = rows.iter().map(|row| format!("shots/table.png,1,{}", line(row))).collect();
+    assert_eq!(folder.run("batch shots/plain.png shots/table.png --format csv").stdout, led);
     let markdown = folder.run("shots/table.png --format markdown").stdout;
     assert!(markdown.starts_with(&format!("| {} |\n| --- |", rows[0].join(" | "))), "{markdown}");
     folder.run("shots/plain.png --format csv").assert_fails(1, "no table was found");

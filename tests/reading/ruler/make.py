@@ -1,4 +1,4 @@
-"""Renders the pages that `ruler.rs` measures and compares. Needs Chromium, Playwright, Pillow and the font Inter."""
+"""Renders the pages that `ruler.rs` measures and compares. Needs Chromium, Playwright, Pillow and DejaVu Sans."""
 
 import io
 import shutil
@@ -15,7 +15,7 @@ MENU = ICON.format('<path d="M3 5h18M3 12h18M3 19h18" />')
 NAMES = "Alder Birch Cedar Elm Fir Hazel Larch Maple Oak Pine Rowan Spruce Walnut Willow Yew".split()
 ROWS = "".join(f"<tr><td>{name}<td>{['packed', 'shipped'][index % 3 % 2]}<td>{index * 37 + 12}.500" for index, name in enumerate(NAMES))
 STYLE = """<meta charset=utf-8><style>
-* { box-sizing: border-box; margin: 0 } body { font: 16px/24px Inter; color: #111827; background: #F3F4F6 }
+* { box-sizing: border-box; margin: 0 } body { font: 16px/24px "DejaVu Sans"; color: #111827; background: #F3F4F6 }
 header { position: sticky; top: 0; display: flex; gap: 12px; align-items: center; padding: 12px 24px; background: #1F2937; color: #FFF }
 main { padding: 20px 24px } .row { display: flex; gap: 16px; margin-bottom: 24px; white-space: nowrap }
 .card { width: 160px; padding: 16px; background: #FFF; border: 1px solid #D1D5DB; border-radius: 8px } .card b { font-size: 24px }
