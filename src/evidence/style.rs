@@ -82,7 +82,7 @@ pub struct Gradient {
     pub stops: Vec<Color>,
 }
 
-/// A solid border.
+/// A box's border.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Border {
@@ -90,6 +90,9 @@ pub struct Border {
     pub width: f32,
     /// Its colour.
     pub color: Color,
+    /// Whether it is drawn in dashes or dots.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub dashed: bool,
     /// Which sides have it: top, right, bottom, left.
     pub sides: [bool; 4],
 }

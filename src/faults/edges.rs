@@ -14,10 +14,10 @@ use crate::{
 
 /// A pixel is a letter's when it has this share of the text's colour, and is within this many levels of such a mix.
 const INK: (f32, u8) = (0.45, 40);
-/// The widest gap between letters, in ems. Text that ends nearer to an edge than this may go on behind it.
-const LETTER_GAP: f32 = 0.22;
-/// The widest gap between words, in ems.
-const WORD_GAP: f32 = 0.5;
+/// The widest gap between words, in ems. Text that ends nearer to an edge than this may go on behind it.
+const WORD_GAP: f32 = 0.42;
+/// Text that starts further than this many ems from its box's left may be set flush right.
+const WIDEST_PADDING: f32 = 3.0;
 /// Text is known to be too long only if its box leaves it this many ems of padding at its start.
 const LEAST_PADDING: f32 = 0.5;
 /// Text that is sliced along its length shows at least this many strokes at the cut.
@@ -53,14 +53,18 @@ fn at_the_end(page: &Page, frame: &Frame, block: &Block) -> Option<FaultKind> {
         let [inside, edge, outside] = [-2, 0, 1].map(|dx| color_at(page.canvas.pixels, inner.right() + dx, y));
         inside != edge || inside != outside
     });
-    // The text of the next cell or tab starts just as near, but is a block of its own with its own box.
-    let next = Rect::new(frame.rect.right(), block.rect.y, ems(WORD_GAP), block.rect.height);
-    let is_neighbour = block.rect.right() <= frame.rect.right()
-        && page.boxes.rects_touching(next).any(|other| other.x >= inner.right() - 1 && other.x < next.right());
+    // The text of the next cell or tab starts just as near, but in a box of its own.
+    let is_neighbour = |gap: i32| {
+        let ink = column(frame.rect.right() + gap);
+        block.rect.right() <= frame.rect.right() && page.boxes.rects_touching(ink).any(|it| it.x >= inner.right() - 1)
+    };
+    let padding = block.rect.x - inner.x;
+    let is_flush_left = padding > 2 * (before + 1) && padding <= ems(WIDEST_PADDING).min(block.rect.width / 3);
     match after {
         _ if !is_walled => None,
-        Some(_) if !is_neighbour => Some(FaultKind::Overflow),
-        None if before <= ems(LETTER_GAP) && block.rect.x - inner.x > 2 * (before + 1) => Some(FaultKind::CutOff),
+        Some(gap) if !is_neighbour(gap) => Some(FaultKind::Overflow),
+        // A cell's number is set close to its right side.
+        None if is_flush_left && (before == 0 || block.part_of.is_none()) => Some(FaultKind::CutOff),
         _ => None,
     }
 }
@@ -83,13 +87,17 @@ fn at_the_bottom(page: &Page, frame: &Frame, unread: &Grid) -> Option<Fault> {
     let slice = Rect { y: cut.y - em / 2, height: em / 2 + 1, ..cut };
     let block = page.blocks_touching(slice).filter(|block| page.is_plain_text(block)).max_by_key(|it| it.rect.width);
     let seen = block.map(|block| block.rect).or_else(|| unread.rects_touching(slice).next())?;
-    let below = Rect { y: frame.rect.bottom(), ..cut }.grown(1, 0);
+    let below = Rect { y: frame.rect.bottom() + 1, ..cut }.grown(1, 0);
     let ground = color_at(page.canvas.pixels, below.x - 2, below.y);
     let kind = if strokes(page, below, ground).is_some() { FaultKind::Overflow } else { FaultKind::CutOff };
     let is_whole = kind == FaultKind::Overflow || inner.height <= page.canvas.ems(TALLEST_CARD);
     // What is read of half a line is not to be trusted.
     let text = block.filter(|_| kind == FaultKind::Overflow).map(|block| block.text.clone());
-    (is_whole && seen.y > inner.y + 1).then(|| Fault { kind, rect: slice.union(seen), text })
+    (is_whole && seen.y > inner.y + 1).then(|| Fault {
+        kind,
+        rect: slice.union(Rect { x: cut.x, width: cut.width, ..seen }),
+        text,
+    })
 }
 
 pub(super) fn find(page: &Page) -> Vec<Fault> {

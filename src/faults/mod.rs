@@ -62,8 +62,9 @@ impl<'a> Page<'a> {
     }
 
     fn faults(&self) -> Vec<Fault> {
-        let checks = [overlap::find, edges::find, broken_image::find, contrast::find, rows::find];
+        let checks = [overlap::find, edges::find, broken_image::find, contrast::find];
         let mut faults: Vec<Fault> = checks.into_iter().flat_map(|check| check(self)).collect();
+        faults.extend(rows::find(self, &faults));
         faults.sort_by_key(|fault| (fault.rect.y, fault.rect.x));
         faults
     }

@@ -51,7 +51,8 @@ impl Ink {
         let (pixels, area) = (page.canvas.pixels, rect.grown(2, 2));
         let ground = background_of(pixels, rect);
         let is_off = |color: &Color| color.difference(ground) > PLAIN.1;
-        let rim = [area.y, area.bottom() - 1].map(|y| colors_in(pixels, Rect { y, height: 1, ..area }).filter(is_off).count());
+        let rim = [area.y, area.bottom() - 1]
+            .map(|y| colors_in(pixels, Rect { y, height: 1, ..area }).filter(is_off).count());
         let strongest = colors_in(pixels, rect).map(|color| color.difference(ground)).max()?;
         if strongest < FAINTEST || (rim[0] + rim[1]) as f32 > PLAIN.0 * 2.0 * area.width as f32 {
             return None;
@@ -82,7 +83,8 @@ impl Ink {
 
     fn is_tangled(&self) -> bool {
         let width = self.0[0].len();
-        let columns: Vec<Tone> = (0..width).map(|x| self.column(x).find(|&it| it > Tone::Bare).unwrap_or(Tone::Bare)).collect();
+        let columns: Vec<Tone> =
+            (0..width).map(|x| self.column(x).find(|&it| it > Tone::Bare).unwrap_or(Tone::Bare)).collect();
         self.crossings() * self.height() >= TANGLE.0 * width as f32
             && strokes(&columns).any(|run| run as f32 >= TANGLE.1 * self.height())
     }
@@ -91,10 +93,12 @@ impl Ink {
     fn has_two_inks(&self) -> bool {
         let count = |least: Tone| self.0.iter().flatten().filter(|&&tone| tone >= least).count() as f32;
         let is_apart = |x: usize, y: usize| {
-            let mut near = self.0[y.saturating_sub(1)..].iter().take(3).flat_map(|row| row[x.saturating_sub(1)..].iter().take(3));
+            let mut near =
+                self.0[y.saturating_sub(1)..].iter().take(3).flat_map(|row| row[x.saturating_sub(1)..].iter().take(3));
             self.0[y][x] == Tone::Weak && near.all(|&tone| tone < Tone::Solid)
         };
-        let is_shared = |&x: &usize| self.column(x).any(|it| it == Tone::Solid) && (0..self.0.len()).any(|y| is_apart(x, y));
+        let is_shared =
+            |&x: &usize| self.column(x).any(|it| it == Tone::Solid) && (0..self.0.len()).any(|y| is_apart(x, y));
         self.0.len() as i32 >= THICK.0
             && count(Tone::Solid) >= THICK.1 * count(Tone::Weak)
             && (0..self.0[0].len()).filter(is_shared).count() as f32 >= SHARED_COLUMNS * self.height()
@@ -126,7 +130,8 @@ fn is_garbled(page: &Page, block: &Block) -> bool {
         && 2 * letters > block.text.chars().count()
         && !block.marks.iter().any(|mark| matches!(mark, Mark::Underline | Mark::Strikethrough | Mark::Squiggle))
         && !page.evidence.masks.iter().any(|mask| mask.intersects(block.rect))
-        && Ink::of(page, block.rect).is_some_and(|ink| ink.crossings() >= EXTRA_STROKES * expected as f32 || ink.has_two_inks())
+        && Ink::of(page, block.rect)
+            .is_some_and(|ink| ink.crossings() >= EXTRA_STROKES * expected as f32 || ink.has_two_inks())
 }
 
 fn cross(a: &Block, b: &Block) -> bool {
@@ -135,7 +140,8 @@ fn cross(a: &Block, b: &Block) -> bool {
 }
 
 pub(super) fn find(page: &Page) -> Vec<Fault> {
-    let is_line = |rect: Rect| (SMALLEST.0..=page.canvas.ems(TALLEST)).contains(&rect.height) && rect.width > 2 * rect.height;
+    let is_line =
+        |rect: Rect| (SMALLEST.0..=page.canvas.ems(TALLEST)).contains(&rect.height) && rect.width > 2 * rect.height;
     let is_text = |block: &&Block| page.is_plain_text(block) && is_line(block.rect);
     let mut areas: Vec<Rect> = Vec::new();
     for block in page.evidence.ocr.blocks.iter().filter(is_text) {
@@ -144,7 +150,8 @@ pub(super) fn find(page: &Page) -> Vec<Fault> {
         let both = both.filter(|&rect| Ink::of(page, rect).is_some());
         areas.extend(both.or_else(|| is_garbled(page, block).then_some(block.rect)));
     }
-    let unread = page.evidence.unread.iter().filter(|area| area.reason == UnreadReason::Illegible).map(|area| area.rect);
+    let unread =
+        page.evidence.unread.iter().filter(|area| area.reason == UnreadReason::Illegible).map(|area| area.rect);
     let unread = unread.filter(|&rect| is_line(rect) && !page.drawings.holds(rect));
     areas.extend(unread.filter(|&rect| Ink::of(page, rect).is_some_and(|ink| ink.is_tangled())));
     let sets = crate::geometry::Grid::new(areas.iter().copied()).clusters(|rect| rect);

@@ -9,7 +9,11 @@ use crate::{
 /// The faults of blue buttons at these boxes.
 fn faults_of(boxes: &[Rect]) -> Vec<(FaultKind, Rect)> {
     let pixels = painted(800, 800, &boxes.iter().map(|&rect| (rect, [37, 99, 235])).collect::<Vec<_>>());
-    let label = |rect: &Rect| Block { color: Color([255; 3]), background: Color([37, 99, 235]), ..block("OK", rect.x + 8, rect.y + 8) };
+    let label = |rect: &Rect| Block {
+        color: Color([255; 3]),
+        background: Color([37, 99, 235]),
+        ..block("OK", rect.x + 8, rect.y + 8)
+    };
     let evidence = evidence(800, 800, boxes.iter().map(label).collect());
     let page = Page::new(Canvas::new(&pixels, &evidence), &evidence, boxes);
     page.faults().into_iter().map(|fault| (fault.kind, fault.rect)).collect()

@@ -10,7 +10,7 @@ const LARGEST: f32 = 4.0;
 /// Corners whose radii differ by no more than this many pixels, or this share, are taken to be alike.
 const ALIKE: (f32, f32) = (2.0, 0.15);
 /// A corner shows only if some radius fits worse than the best by this much, in levels summed over the pixels.
-const LEAST_EVIDENCE: u32 = 6;
+const LEAST_EVIDENCE: u32 = 4;
 
 /// One corner, seen as if it were the top left.
 struct Corner<'a> {
@@ -48,7 +48,8 @@ impl Corner<'_> {
                 (0.0, _) => outside,
                 (outer, inner) => mix(outside, mix(border, self.fill, inner / outer), outer),
             };
-            u32::from(expected.difference(color))
+            // A level's difference along the whole diagonal must not outweigh the corner itself.
+            u32::from(expected.difference(color).saturating_sub(1))
         };
         pixels.iter().map(error).sum()
     }
@@ -78,6 +79,7 @@ pub(super) fn radii(canvas: Canvas, frame: &Frame) -> Option<[f32; 4]> {
         // A gradient's colour is that of the side which it does not run along.
         let other = frame.inside[upright]?;
         let fill = if frame.inside[top] == frame.inside[bottom] { other } else { fill };
+        let fill = if fill.difference(frame.fill) <= canvas.noise() { frame.fill } else { fill };
         let border = frame.border.filter(|border| border.sides[level] && border.sides[upright]);
         let border = border.map_or((0.0, fill), |border| (border.width, border.color));
         Corner { canvas, apex, inward, fill, border }.radius(&tried)

@@ -24,7 +24,8 @@ fn gradient(Gradient { angle, stops }: &Gradient) -> String {
 }
 
 pub(crate) fn border(border: Option<Border>) -> String {
-    border.map_or("none".into(), |border| format!("{} solid {}", length(border.width), border.color))
+    let Some(Border { width, color, dashed, .. }) = border else { return "none".into() };
+    format!("{} {} {color}", length(width), if dashed { "dashed" } else { "solid" })
 }
 
 pub(crate) fn shadow(shadow: Option<Shadow>) -> String {

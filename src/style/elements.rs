@@ -55,9 +55,14 @@ pub(crate) fn frames(canvas: Canvas, boxes: &[Rect]) -> Vec<(usize, Frame)> {
     (0..fitted.len()).filter(|&index| !is_repeat(index)).map(|index| fitted[index].clone()).collect()
 }
 
+/// Whether a picture is the background of an interface.
+fn is_backdrop(evidence: &Evidence, picture: Rect) -> bool {
+    evidence.controls.iter().any(|control| picture.contains(control.rect))
+}
+
 /// Pictures, charts and the like, whose lines and boxes are no part of the layout.
 pub(crate) fn figures(evidence: &Evidence) -> impl Iterator<Item = (&'static str, Rect)> {
-    (evidence.pictures.iter().map(|it| ("picture", it.rect)))
+    (evidence.pictures.iter().filter(|it| !is_backdrop(evidence, it.rect)).map(|it| ("picture", it.rect)))
         .chain(evidence.charts.iter().map(|it| ("chart", it.rect)))
         .chain(evidence.diagrams.iter().map(|it| ("diagram", it.rect)))
         .chain(evidence.barcodes.iter().map(|it| ("barcode", it.rect)))
@@ -162,7 +167,10 @@ pub(super) fn collect(canvas: Canvas, evidence: &Evidence) -> Vec<Item> {
         item.element.paint = Paint { background: Some(line.color), ..Paint::default() };
         item
     }));
-    items.extend(figures(evidence).map(|(kind, rect)| Item { is_container: true, ..plain(kind, rect) }));
+    let backdrops = evidence.pictures.iter().filter(|it| is_backdrop(evidence, it.rect)).map(|it| ("picture", it.rect));
+    items.extend(
+        figures(evidence).chain(backdrops).map(|(kind, rect)| Item { is_container: true, ..plain(kind, rect) }),
+    );
     items.extend(evidence.icons.iter().map(|icon| {
         let mut item = plain("icon", icon.rect);
         (item.element.text, item.element.color) = (Some(icon.name.clone()), Some(icon.color));

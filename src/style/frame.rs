@@ -2,11 +2,10 @@
 //!
 //! Each side is read as a profile: the usual colour of each row or column of pixels, going outward from the fill.
 
-use super::{Canvas, blend::share_between};
+use super::{Canvas, border};
 use crate::{
     evidence::{Border, Color, Rect},
-    geometry::median,
-    segment::sample::{median_color, strip_color, usual_color},
+    segment::sample::{colors_in, median_color, strip_color, usual_color},
 };
 
 /// The least width and height of a box, in pixels.
@@ -19,14 +18,6 @@ const CORNER: f32 = 2.0;
 const SAME: (u8, u8) = (2, 5);
 /// Compression rings by up to this part of the strongest step nearby.
 const RINGING: u8 = 4;
-/// A border's colour varies by up to this part of its contrast with the fill: lossless, and lossy.
-const BORDER_SPREAD: (u8, u8) = (10, 3);
-/// A border on some sides only must differ this much from both the fill and the outside.
-const LONE_BORDER: u8 = 8;
-/// A pixel that is covered by less than this share is taken for bare.
-const LEAST_COVER: f32 = 0.2;
-/// Pixels within this of half covered are the smoothing of an edge, and no border of their own.
-const NEAR_HALF: f32 = 0.08;
 
 /// One side of a box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,27 +63,17 @@ pub(crate) struct Frame {
 }
 
 /// The colours across one side.
-struct Profile {
+pub(super) struct Profile {
     /// Where the fill ends, in pixels past the rough box.
     end: i32,
     /// From the last of the fill outward.
-    colors: Vec<Color>,
+    pub colors: Vec<Color>,
     /// The step is a level or two, as above a box whose shadow falls downward.
     is_faint: bool,
 }
 
-/// A band of one colour round the fill, on one side.
-#[derive(Clone, Copy)]
-struct Band {
-    width: f32,
-    /// The colour just past it.
-    beyond: Color,
-    /// Whether it ends in a step, where a shadow would fade.
-    is_sharp: bool,
-}
-
 impl Canvas<'_> {
-    fn reach(self) -> i32 {
+    pub(super) fn reach(self) -> i32 {
         self.ems(REACH.0).clamp(REACH.1, 4 * REACH.1)
     }
 
@@ -101,11 +82,16 @@ impl Canvas<'_> {
         if self.is_lossy { SAME.1 } else { SAME.0 }
     }
 
-    fn profile(self, rough: Rect, side: Side, fill: Color) -> Option<Profile> {
+    fn profile(self, rough: Rect, side: Side, fill: Color, dashes: Option<Color>) -> Option<Profile> {
         let (reach, half) = (self.reach(), rough.width.min(rough.height) / 2);
         let (inward, trim) = ((reach + 2).min(half), self.ems(CORNER).min(half));
-        let colors: Vec<Color> =
-            (-inward..=2 * reach + 5).map(|out| strip_color(self.pixels, side.middle(rough, out, trim))).collect();
+        let color = |out: i32| {
+            let is_dashed = |dash: &Color| {
+                out.abs() <= 1 && border::dashes(self, side.middle(rough, out, trim / 2), fill) == Some(*dash)
+            };
+            dashes.filter(is_dashed).unwrap_or_else(|| strip_color(self.pixels, side.middle(rough, out, trim)))
+        };
+        let colors: Vec<Color> = (-inward..=2 * reach + 7).map(color).collect();
         let at = |out: i32| (out + inward) as usize;
         let step = |out: i32| colors[at(out)].difference(colors[at(out + 1)]);
         let strongest = (-inward..=reach).map(step).max()?;
@@ -120,62 +106,6 @@ impl Canvas<'_> {
         Some(Profile { end, colors: colors[at(end)..].to_vec(), is_faint: clear.is_none() })
     }
 
-    /// How much of the pixel `colors[1]` is covered by `colors[0]`, if the colours after it are settled.
-    fn cover(self, colors: &[Color]) -> f32 {
-        let [from, pixel, to, next, ..] = *colors else { return 0.0 };
-        let is_settled = u16::from(to.difference(next)) * 4 < u16::from(pixel.difference(to));
-        let share = share_between(pixel, to, from, self.noise()).filter(|&share| is_settled && share > LEAST_COVER);
-        share.unwrap_or(0.0)
-    }
-
-    fn band(self, profile: &Profile, color: Color) -> Option<Band> {
-        let colors = &profile.colors;
-        let spread = if self.is_lossy { BORDER_SPREAD.1 } else { BORDER_SPREAD.0 };
-        let tolerance = self.noise().max(colors[0].difference(color) / spread);
-        let is_it = |other: &&Color| other.difference(color) <= tolerance;
-        let (start, before) = match is_it(&&colors[1]) {
-            true => (1, 0.0),
-            false => (2, share_between(colors[1], colors[0], color, tolerance)?),
-        };
-        let run = colors[start..].iter().take_while(is_it).count();
-        let [last, past, next, _] = *colors.get(start + run - 1..)?.first_chunk()?;
-        let after = self.cover(&colors[start + run - 1..]);
-        let is_sharp = after > 0.0 || u16::from(last.difference(past)) > 2 * u16::from(past.difference(next));
-        let band = Band { width: before + run as f32 + after, beyond: if after > 0.0 { next } else { past }, is_sharp };
-        (1..=self.reach() as usize).contains(&run).then_some(band)
-    }
-
-    /// The border, and its width on each side.
-    fn border(self, profiles: &[Option<Profile>; 4]) -> Option<(Border, [f32; 4])> {
-        let closed = || profiles.iter().flatten();
-        let fill = closed().next()?.colors[0];
-        let bands = |color: Color| profiles.each_ref().map(|profile| self.band(profile.as_ref()?, color));
-        let (color, bands) = (closed().flat_map(|profile| [profile.colors[1], profile.colors[2]]))
-            .filter(|color| color.difference(fill) > self.noise())
-            .map(|color| (color, bands(color)))
-            .max_by_key(|(color, bands)| (bands.iter().flatten().count(), color.difference(fill)))?;
-        let found = || bands.iter().flatten();
-        let (width, beyond) = (median(found().map(|band| band.width))?, found().next()?.beyond);
-        let share = share_between(color, fill, beyond, self.noise());
-        let is_all_round = found().count() >= 3 && found().filter(|band| band.is_sharp).count() >= 2;
-        let is_real = if is_all_round {
-            width > 1.0 || share.is_none_or(|share| !self.is_lossy && (share - 0.5).abs() > NEAR_HALF)
-        } else {
-            // A tight shadow is a faint band on some sides, and fades on the others.
-            let fades = |profile: &Profile| profile.colors[2].difference(profile.colors[3]) > self.noise();
-            let stands_out = color.difference(fill).min(color.difference(beyond)) >= LONE_BORDER;
-            let mut others =
-                profiles.iter().zip(&bands).filter_map(|(profile, band)| profile.as_ref().filter(|_| band.is_none()));
-            let is_shadowed = others.any(|it| fades(it) || it.colors[1].difference(it.colors[2]) > self.noise());
-            share.is_none() && stands_out && found().all(|band| band.is_sharp) && !is_shadowed
-        };
-        let sides = std::array::from_fn(|i| bands[i].is_some() || (is_all_round && profiles[i].is_some()));
-        // A shadow may go on in the border's colour.
-        let own = |i: usize| bands[i].map(|band| band.width).filter(|own| (own - width).abs() < 0.75);
-        let widths = std::array::from_fn(|i| if sides[i] { own(i).unwrap_or(width) } else { 0.0 });
-        is_real.then_some((Border { width, color, sides }, widths))
-    }
-
     /// The box that is drawn at about `rough`, if each of its sides shows or lies on the image's edge.
     pub fn frame(self, rough: Rect) -> Option<Frame> {
         let (bounds, rough) = (self.bounds(), rough.intersection(self.bounds()));
@@ -183,20 +113,26 @@ impl Canvas<'_> {
             return None;
         }
         let usual = usual_color(self.pixels, rough.grown(-2, -2));
+        let dashes = (-1..=1).find_map(|out| {
+            let [top, bottom] = [Side::Top, Side::Bottom].map(|side| side.middle(rough, out, rough.height / 2));
+            border::dashes(self, top, usual).filter(|&dash| border::dashes(self, bottom, usual) == Some(dash))
+        });
         let mut profiles = [const { None }; 4];
         for (profile, side) in profiles.iter_mut().zip(Side::ALL) {
             if bounds.contains(side.strip(rough, 1)) {
-                *profile = Some(self.profile(rough, side, usual)?);
+                *profile = Some(self.profile(rough, side, usual, dashes)?);
             }
         }
         let (faint, clear): (Vec<_>, Vec<_>) = profiles.iter().flatten().partition(|profile| profile.is_faint);
         if clear.is_empty() || faint.len() > 1 {
             return None;
         }
-        let border = self.border(&profiles);
+        let border = border::find(self, &profiles);
         let [top, right, bottom, left]: [f32; 4] = std::array::from_fn(|i| {
             let width = border.map(|(_, widths)| widths[i]).filter(|&width| width > 0.0);
-            profiles[i].as_ref().map_or(0.0, |it| it.end as f32 + width.unwrap_or_else(|| self.cover(&it.colors)))
+            profiles[i]
+                .as_ref()
+                .map_or(0.0, |it| it.end as f32 + width.unwrap_or_else(|| border::cover(self, &it.colors)))
         });
         let edges =
             [rough.y as f32 - top, rough.right() as f32 + right, rough.bottom() as f32 + bottom, rough.x as f32 - left];
@@ -204,15 +140,37 @@ impl Canvas<'_> {
         let inside = profiles.each_ref().map(|profile| profile.as_ref().map(|profile| profile.colors[0]));
         // Most of a small box may be its text, and most of a large one its children.
         let rim = || inside.into_iter().flatten();
-        let is_usual = self.is_lossy || rim().any(|color| color == usual);
+        let is_usual = self.is_lossy || rim().any(|color| color.difference(usual) <= self.noise());
         let frame = Frame {
             rect: Rect::from_edges(left, top, right, bottom).intersection(bounds),
             edges,
             inside,
             fill: if is_usual { usual } else { median_color(rim()) },
-            border: border.map(|(border, _)| border),
+            border: border.map(|(border, _)| Border { dashed: dashes == Some(border.color), ..border }),
         };
-        (frame.inner().width.min(frame.inner().height) >= SMALLEST / 2).then_some(frame)
+        (frame.inner().width.min(frame.inner().height) >= SMALLEST / 2 && self.has_corners(&frame)).then_some(frame)
+    }
+
+    /// Whether the left and right sides meet the top and bottom. A neighbour's side, or a letter's stem, does not.
+    fn has_corners(self, frame: &Frame) -> bool {
+        let is_even = |strip: Rect| {
+            let colors = || colors_in(self.pixels, strip);
+            colors().zip(colors().skip(1)).all(|(a, b)| a.difference(b) <= self.noise())
+        };
+        let (inner, tall) = (frame.inner(), frame.rect.grown(0, 2));
+        let is_dashed = frame.border.is_some_and(|border| border.dashed);
+        is_dashed
+            || [Side::Right, Side::Left].into_iter().filter(|&side| frame.inside[side as usize].is_some()).all(|side| {
+                let column = |rect: Rect, out: i32| Rect { y: tall.y, height: tall.height, ..side.strip(rect, out) };
+                let (within, beyond) = (column(inner, -1), column(frame.rect, 2));
+                let is_gap = frame.is_closed() && is_even(within);
+                let runs_on = [inner.y + 1, inner.bottom() - 2].into_iter().all(|y| {
+                    let row = Rect { y, height: 1, ..within.union(beyond) };
+                    is_even(row) && colors_in(self.pixels, row).all(|color| color == frame.fill)
+                });
+                let has_top = !is_even(Rect { height: inner.y + 2 - tall.y, ..beyond });
+                !is_gap && !(runs_on && has_top)
+            })
     }
 }
 

@@ -10,6 +10,7 @@
 //! ```
 
 pub(crate) mod blend;
+mod border;
 mod corners;
 pub(crate) mod css;
 mod density;

@@ -36,6 +36,12 @@ pub(super) fn page(canvas: Canvas, mut items: Vec<Item>) -> Element {
     let tree = Tree { canvas, items, children };
     let mut page = Element { kind: "page".into(), rect: canvas.bounds(), ..Element::default() };
     page.children = tree.children_of(tree.items.len(), page.rect);
+    if let [backdrop] = &mut page.children[..]
+        && backdrop.rect == page.rect
+        && backdrop.paint.gradient.is_some()
+    {
+        return Element { kind: page.kind, ..std::mem::take(backdrop) };
+    }
     let contents = Grid::new(page.children.iter().map(|child| child.rect));
     let bare: Vec<_> = gradient::samples(canvas, page.rect, &contents).into_iter().map(|sample| sample.1).collect();
     let fill = if bare.is_empty() { usual_color(canvas.pixels, page.rect) } else { median_color(bare) };
@@ -70,8 +76,13 @@ impl Tree<'_> {
         let Item { element, frame, .. } = &self.items[index];
         let mut element = element.clone();
         element.children = self.children_of(index, frame.as_ref().map_or(element.rect, |frame| frame.inner()));
+        let contents = Grid::new(element.children.iter().map(|child| child.rect));
+        if element.kind == "picture"
+            && let Some(gradient) = gradient::fit(self.canvas, element.rect, &contents)
+        {
+            (element.kind, element.paint.gradient) = ("box".into(), Some(gradient));
+        }
         if let Some(frame) = frame {
-            let contents = Grid::new(element.children.iter().map(|child| child.rect));
             element.paint = self.canvas.paint(frame, &contents);
             let content = Rect::around(element.children.iter().map(|child| child.rect));
             element.padding = content.map(|content| padding(frame.inner(), content, SAME_PADDING * self.canvas.em));

@@ -13,7 +13,8 @@ const WHITE: Color = Color([255; 3]);
 /// Paints a rounded box, smoothed by 4 by 4 samples in each pixel.
 pub(crate) fn paint_box(pixels: &mut RgbImage, rect: Rect, radius: i32, color: Color) {
     let holds = |x: f32, y: f32| {
-        let past = |at: f32, start: i32, end: i32| ((start + radius) as f32 - at).max(at - (end - radius) as f32).max(0.0);
+        let past =
+            |at: f32, start: i32, end: i32| ((start + radius) as f32 - at).max(at - (end - radius) as f32).max(0.0);
         past(x, rect.x, rect.right()).hypot(past(y, rect.y, rect.bottom())) <= radius as f32
     };
     for (x, y) in (rect.y..rect.bottom()).flat_map(|y| (rect.x..rect.right()).map(move |x| (x, y))) {
@@ -42,7 +43,7 @@ proptest! {
         paint_box(&mut pixels, rect.grown(-border, -border), (radius - border).max(0), Color(fill));
         let frame = canvas(&pixels).frame(Rect { x: rect.x + guess, ..rect.grown(0, guess.max(0)) }).unwrap();
         let paint = canvas(&pixels).paint(&frame, &Grid::new([]));
-        let expected = (border > 0).then_some(Border { width: border as f32, color: line, sides: [true; 4] });
+        let expected = (border > 0).then_some(Border { width: border as f32, color: line, dashed: false, sides: [true; 4] });
         prop_assert_eq!((frame.rect, paint.background, paint.border, paint.box_shadow), (rect, Some(Color(fill)), expected, None));
         let radii = paint.border_radius.unwrap_or_default();
         prop_assert!(radii.iter().all(|found| (found - radius as f32).abs() <= 1.0), "{radii:?}");
@@ -75,7 +76,8 @@ proptest! {
 fn a_shadow_is_a_blurred_copy_of_its_box_and_no_border() {
     let rect = Rect::new(60, 50, 160, 100);
     for (drop, blur) in [(2, 6.0), (4, 12.0), (8, 20.0)] {
-        let mut pixels = imageops::blur(&painted(280, 220, &[(Rect { y: rect.y + drop, ..rect }, [191; 3])]), blur / 2.0);
+        let mut pixels =
+            imageops::blur(&painted(280, 220, &[(Rect { y: rect.y + drop, ..rect }, [191; 3])]), blur / 2.0);
         paint_box(&mut pixels, rect, 0, WHITE);
         let paint = canvas(&pixels).outline(&canvas(&pixels).frame(rect).unwrap());
         let shadow = paint.box_shadow.unwrap();
@@ -89,7 +91,10 @@ fn a_gradient_has_its_angle_and_its_ends() {
     let (from, to) = (Color([20, 60, 220]), Color([220, 60, 120]));
     let pixels = RgbImage::from_fn(300, 200, |x, y| Rgb(mix(from, to, (x + y + 1) as f32 / 500.0).0));
     let page = measure(&picture(pixels), &evidence(300, 200, Vec::new()), None).unwrap().page;
-    assert_eq!((page.paint.background, page.paint.gradient), (None, Some(Gradient { angle: 135, stops: vec![from, to] })));
+    assert_eq!(
+        (page.paint.background, page.paint.gradient),
+        (None, Some(Gradient { angle: 135, stops: vec![from, to] }))
+    );
 }
 
 #[test]

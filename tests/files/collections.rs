@@ -18,13 +18,15 @@ fn a_folder_and_its_batch_output_list_the_same_images_with_the_line() {
     let folder = holding(&[("shots/deep/terminal.png", "corpus/images/terminal.png"), ("shots/bad.png", "Cargo.toml")]);
     folder.run("batch shots --output out.jsonl");
     for source in ["shots", "out.jsonl"] {
-        let found: Value = serde_json::from_str(&folder.run(&format!("find {source} ZeroDivisionError")).stdout).unwrap();
+        let found: Value =
+            serde_json::from_str(&folder.run(&format!("find {source} ZeroDivisionError")).stdout).unwrap();
         let [image] = &found["images"].as_array().unwrap()[..] else { panic!("{found}") };
         assert_eq!(image["path"].as_str().unwrap().replace('\\', "/"), "shots/deep/terminal.png");
         assert!(image["matches"][0]["line"].as_str().unwrap().contains("division by zero"), "{found}");
         assert_eq!((&found["searched"], found["failures"].as_array().unwrap().len()), (&json!(2), 1));
     }
-    let (toolbox, arguments) = (Toolbox::new(Settings::default()).unwrap(), json!({"file_path": folder.path("shots"), "text": "by zero"}));
+    let (toolbox, arguments) =
+        (Toolbox::new(Settings::default()).unwrap(), json!({"file_path": folder.path("shots"), "text": "by zero"}));
     assert!(toolbox.call("find_in_image", arguments.clone()).unwrap().contains("«\"by zero\" is in 1 of 2 images»"));
     // A caller with its own images is not shown this machine's folders.
     let refuse = |_: &std::path::Path| image_evidence::Picture::from_bytes(&[]);
@@ -33,7 +35,8 @@ fn a_folder_and_its_batch_output_list_the_same_images_with_the_line() {
 
 #[test]
 fn stored_evidence_is_masked_again_and_may_be_old_or_torn() {
-    let folder = holding(&[("secrets.png", "tests/agent/images/secrets.png"), ("old.jsonl", "tests/data/format-1.0.jsonl")]);
+    let folder =
+        holding(&[("secrets.png", "tests/agent/images/secrets.png"), ("old.jsonl", "tests/data/format-1.0.jsonl")]);
     folder.write("open.jsonl", folder.run("batch secrets.png --mask off").stdout + "{\"image_evidence\":{\"sche");
     assert!(folder.run("find open.jsonl swordfish --mask off --format text").stdout.contains("is in 1 of 1 image»"));
     let masked = folder.run("find open.jsonl swordfish --format text").stdout;
@@ -48,7 +51,8 @@ fn stored_evidence_is_masked_again_and_may_be_old_or_torn() {
 fn tables_are_exported_from_an_image_and_from_a_batch() {
     let folder = holding(&[("shots/table.png", "corpus/images/table.png")]);
     let evidence: Value = serde_json::from_str(&folder.run("shots/table.png").stdout).unwrap();
-    let rows: Vec<Vec<String>> = serde_json::from_value(evidence["image_evidence"]["tables"][0]["rows"].clone()).unwrap();
+    let rows: Vec<Vec<String>> =
+        serde_json::from_value(evidence["image_evidence"]["tables"][0]["rows"].clone()).unwrap();
     let line = |row: &Vec<String>| {
         let cells = row.iter().map(|cell| if cell.contains(',') { format!("\"{cell}\"") } else { cell.clone() });
         cells.collect::<Vec<_>>().join(",") + "\n"

@@ -69,7 +69,9 @@ fn each_planted_fault_is_named_and_no_other() {
         FaultKind::LowContrast { ratio: 1.4 },
     ];
     assert!(found.len() == planted.len() && planted.iter().all(|kind| found.contains(kind)), "{found:?}");
-    assert!(text_form(&evidence).contains("«layout fault: the element with \"Preview\" is 5 px below those like it, at "));
+    assert!(
+        text_form(&evidence).contains("«layout fault: the element with \"Preview\" is 5 px below those like it, at ")
+    );
     assert_eq!(page("list-scrolled.png").1.faults, []);
 }
 
@@ -101,7 +103,11 @@ fn scrolling_is_one_change_and_hides_no_edit() {
 fn a_row_that_is_put_in_or_taken_out_is_one_change() {
     let inserted = changes("list.png", "list-longer.png");
     assert_eq!(kinds(&inserted), [&ChangeKind::Inserted { dy: 37 }]);
-    assert!(inserted.lines()[1].starts_with("«row \"Ebony | delayed | 77.250\" was inserted"), "{:?}", inserted.lines());
+    assert!(
+        inserted.lines()[1].starts_with("«row \"Ebony | delayed | 77.250\" was inserted"),
+        "{:?}",
+        inserted.lines()
+    );
     assert_eq!(kinds(&changes("list-longer.png", "list.png")), [&ChangeKind::Removed { dy: -37 }]);
 }
 

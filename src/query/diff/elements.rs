@@ -70,7 +70,14 @@ fn has_edge(pixels: &RgbImage, side: Rect) -> bool {
 
 impl Comparison<'_> {
     pub(super) fn compare_elements(&mut self) {
-        let [old, new] = self.evidence.map(|evidence| of(evidence, |rect| self.touches(rect)));
+        let [old, new] = [0, 1].map(|side| {
+            let mut elements = of(self.evidence[side], |rect| self.touches(rect));
+            // The screen model's box may be a pixel or two off.
+            for element in elements.iter_mut().filter(|_| !self.pair.is_noisy()) {
+                element.rect = self.canvases[side].frame(element.rect).map_or(element.rect, |frame| frame.rect);
+            }
+            elements
+        });
         let mut candidates = Vec::new();
         for (from, a) in old.iter().enumerate() {
             candidates.extend(new.iter().enumerate().filter_map(|(to, b)| Some((self.distance(a, b)?, from, to))));

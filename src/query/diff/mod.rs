@@ -33,6 +33,9 @@ use crate::{
 /// The most slides of content, such as rows put in at different places, that are named.
 const MAX_SHIFTS: usize = 4;
 
+/// A corner or hairline is smoothed a little differently in another place, over up to this many pixels.
+const SMOOTHING: i32 = 4;
+
 /// The changes from one image to another.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Diff {
@@ -282,8 +285,10 @@ fn changes(pair: &Pair, evidence: [&Evidence; 2], shifts: usize) -> Vec<Change> 
     // What floats over the content did not slide, so it now seems to have slid back.
     let back = (-shift.offset.0, -shift.offset.1);
     let has_stayed = |rect: Rect| pair.is_same(rect, (0, 0)) && pixels::contrast(pair.after, rect.grown(1, 1)) > 0;
+    let is_smoothing = |rect: Rect| rect.width.min(rect.height) <= 1 || rect.width.max(rect.height) <= SMOOTHING;
     changes.retain(|change| match change.kind {
         ChangeKind::Moved { dx, dy } => (dx, dy) != back,
+        ChangeKind::Other if is_smoothing(change.rect) => false,
         ChangeKind::Appeared | ChangeKind::Vanished | ChangeKind::Color { .. } | ChangeKind::Other => {
             !has_stayed(change.rect) && !has_stayed(pixels::shifted(change.rect, back))
         }

@@ -92,6 +92,8 @@ impl Slide<'_> {
         let top = core.y - self.extent((0..core.y).rev().map(|y| (row(y), row(y))));
         let end = self.high.bounds().height.min(self.low.bounds().height - self.distance);
         let bottom = core.bottom() + self.extent((core.bottom()..end).map(|y| (row(y), row(y + self.distance))));
+        // The last row has no step down to compare.
+        let bottom = if bottom + 1 == end { end } else { bottom };
         let column = |x: i32| (Rect::from_edges(x, top, x + 1, bottom), Rect::from_edges(x, top, x + 1, bottom));
         let left = core.x - self.extent((0..core.x).rev().map(column));
         let width = self.high.bounds().width.min(self.low.bounds().width);

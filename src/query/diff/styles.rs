@@ -5,7 +5,6 @@ use crate::{
     evidence::{Block, Paint, Rect, Shadow},
     geometry::Grid,
     style::{
-        Canvas,
         elements::frames,
         frame::{Frame, Side},
         lettering::{self, Lettering},
@@ -100,7 +99,11 @@ impl Comparison<'_> {
 
         let least = if is_noisy { LEAST_COLOR.1 } else { LEAST_COLOR.0 };
         let is_new_border = match (from.border, to.border) {
-            (Some(a), Some(b)) => (a.width - b.width).abs() >= LEAST_WIDTH || a.color.difference(b.color) >= least,
+            (Some(a), Some(b)) => {
+                (a.width - b.width).abs() >= LEAST_WIDTH
+                    || a.dashed != b.dashed && !is_noisy
+                    || a.color.difference(b.color) >= least
+            }
             // A border of the fill's colour does not show, so only the fill may have changed.
             (Some(border), None) => border.color.difference(new.fill) >= least,
             (None, Some(border)) => border.color.difference(old.fill) >= least,
