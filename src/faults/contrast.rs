@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::Page;
 use crate::{
-    evidence::{Block, Fault, FaultKind, Part, RegionKind},
+    evidence::{Block, Fault, FaultKind, Part},
     segment::sample::{contrast, has_plain_background},
     style::lettering::{self, Lettering},
 };
@@ -24,8 +24,6 @@ const SMALLEST_TEXT: f32 = 10.0;
 
 pub(super) fn find(page: &Page) -> Vec<Fault> {
     let (blocks, canvas) = (&page.evidence.ocr.blocks, page.canvas);
-    let dialogs = page.evidence.layout.regions.iter().filter(|region| region.kind == RegionKind::Dialog);
-    let dialog = dialogs.map(|dialog| dialog.rect).next();
     let is_in_control = |block: &Block| {
         let tallest = (TALLEST_CONTROL * lettering::size(block)) as i32;
         block.part_of == Some(Part::Control)
@@ -49,7 +47,6 @@ pub(super) fn find(page: &Page) -> Vec<Fault> {
         .filter(|block| page.is_plain_text(block) && !is_in_control(block) && copies[&*block.text] < WATERMARK)
         .filter(|block| block.text.chars().filter(|c| c.is_alphabetic()).count() >= FEWEST_LETTERS)
         .filter(|block| block.confidence >= LEAST_CONFIDENCE && lettering::size(block) >= SMALLEST_TEXT)
-        .filter(|block| dialog.is_none_or(|dialog| dialog.contains(block.rect)))
         .filter_map(|block| {
             let kind = FaultKind::LowContrast { ratio: (ratio(block)? * 10.0).round() / 10.0 };
             Some(Fault { kind, rect: block.rect, text: Some(block.text.clone()) })

@@ -2,9 +2,9 @@
 
 use super::Page;
 use crate::{
-    evidence::{Block, Color, ControlKind, Fault, FaultKind, Rect, UnreadReason},
+    evidence::{Block, Color, ControlKind, Fault, FaultKind, Part, Rect, UnreadReason},
     geometry::Grid,
-    segment::sample::{color_at, colors_in},
+    segment::sample::{color_at, colors_in, strip_color},
     style::{
         blend::share_between,
         frame::{Frame, Side},
@@ -20,6 +20,12 @@ const WORD_GAP: f32 = 0.42;
 const WIDEST_PADDING: f32 = 3.0;
 /// Text is known to be too long only if its box leaves it this many ems of padding at its start.
 const LEAST_PADDING: f32 = 0.5;
+/// At least this many ems of the text are inside the box.
+const SHORTEST_PART: f32 = 2.0;
+/// In a lossy image, a side differs from the fill by more than this many levels, which noise does not.
+const LOSSY_WALL: u8 = 20;
+/// A card has one ground round it, to within this many levels of shadow, from this many pixels out.
+const ONE_GROUND: (u8, i32) = (32, 4);
 /// Text that is sliced along its length shows at least this many strokes at the cut.
 const FEWEST_STROKES: usize = 4;
 /// A box that is taller than this many ems may well scroll.
@@ -36,23 +42,28 @@ fn has_ink(page: &Page, strip: Rect, block: &Block) -> bool {
     ground.difference(block.color) > INK.1 && colors_in(page.canvas.pixels, strip).any(is_ink)
 }
 
+/// Whether the right side runs straight past a line, above and below it. A letter's stem or a rounded end does not.
+fn is_walled(page: &Page, frame: &Frame, line: Rect) -> bool {
+    let (canvas, x, far) = (page.canvas, frame.inner().right(), (line.height / 3).max(3));
+    let least = if canvas.is_lossy { LOSSY_WALL } else { 0 };
+    [line.y - far, line.y - 2, line.bottom() + 1, line.bottom() + far - 1].into_iter().all(|y| {
+        let [inside, edge, outside] = [-2, 0, 1].map(|dx| color_at(canvas.pixels, x + dx, y).difference(frame.fill));
+        inside <= 2 * canvas.noise() && edge.max(outside) > inside.max(least)
+    })
+}
+
 /// What is wrong with a line at the right side of its box.
 fn at_the_end(page: &Page, frame: &Frame, block: &Block) -> Option<FaultKind> {
     let (inner, em) = (frame.inner(), lettering::size(block));
     let ems = |count: f32| (count * em).ceil() as i32;
     let is_padded =
         block.rect.x - inner.x >= ems(LEAST_PADDING) && inner.grown(0, -2).overlap_y(block.rect) == block.rect.height;
-    if !is_padded || block.rect.x > inner.right() - ems(2.0) {
+    if !is_padded || block.rect.x > inner.right() - ems(SHORTEST_PART) || !is_walled(page, frame, block.rect) {
         return None;
     }
     let column = |x: i32| Rect { x, width: 1, ..block.rect };
     let before = (0..=ems(WORD_GAP)).find(|gap| has_ink(page, column(inner.right() - 1 - gap), block))?;
     let after = (0..=ems(WORD_GAP) - before).find(|gap| has_ink(page, column(frame.rect.right() + gap), block));
-    // The side must be there above and below the text, or the text is not in this box at all.
-    let is_walled = [block.rect.y - 2, block.rect.bottom() + 1].iter().all(|&y| {
-        let [inside, edge, outside] = [-2, 0, 1].map(|dx| color_at(page.canvas.pixels, inner.right() + dx, y));
-        inside != edge || inside != outside
-    });
     // The text of the next cell or tab starts just as near, but in a box of its own.
     let is_neighbour = |gap: i32| {
         let ink = column(frame.rect.right() + gap);
@@ -61,10 +72,11 @@ fn at_the_end(page: &Page, frame: &Frame, block: &Block) -> Option<FaultKind> {
     let padding = block.rect.x - inner.x;
     let is_flush_left = padding > 2 * (before + 1) && padding <= ems(WIDEST_PADDING).min(block.rect.width / 3);
     match after {
-        _ if !is_walled => None,
         Some(gap) if !is_neighbour(gap) => Some(FaultKind::Overflow),
         // A cell's number is set close to its right side.
-        None if is_flush_left && (before == 0 || block.part_of.is_none()) => Some(FaultKind::CutOff),
+        None if is_flush_left && (before == 0 || block.part_of.is_none()) && !block.text.ends_with(['…', '.']) => {
+            Some(FaultKind::CutOff)
+        }
         _ => None,
     }
 }
@@ -87,6 +99,17 @@ fn at_the_bottom(page: &Page, frame: &Frame, unread: &Grid) -> Option<Fault> {
     let slice = Rect { y: cut.y - em / 2, height: em / 2 + 1, ..cut };
     let block = page.blocks_touching(slice).filter(|block| page.is_plain_text(block)).max_by_key(|it| it.rect.width);
     let seen = block.map(|block| block.rect).or_else(|| unread.rects_touching(slice).next())?;
+    // The line is one of a card's, and not under a dialog or at the end of a pane that scrolls.
+    let above = Rect::from_edges(cut.x - em / 2, inner.y, cut.x + em / 2, seen.y);
+    let follows_a_line = page
+        .blocks_touching(above)
+        .any(|it| it.rect.x >= above.x && inner.contains(it.rect) && it.rect.bottom() <= seen.y);
+    let [under, left, right] = [Side::Bottom, Side::Left, Side::Right]
+        .map(|side| strip_color(page.canvas.pixels, side.strip(frame.rect, ONE_GROUND.1)));
+    let floats = under.difference(left).max(under.difference(right)) <= ONE_GROUND.0;
+    if page.canvas.is_lossy || !follows_a_line || !floats || block.is_some_and(|it| it.part_of == Some(Part::Table)) {
+        return None;
+    }
     let below = Rect { y: frame.rect.bottom() + 1, ..cut }.grown(1, 0);
     let ground = color_at(page.canvas.pixels, below.x - 2, below.y);
     let kind = if strokes(page, below, ground).is_some() { FaultKind::Overflow } else { FaultKind::CutOff };

@@ -10,7 +10,7 @@ mod tests;
 
 use crate::{
     Evidence,
-    evidence::{Block, Fault, Mark, Part, Rect},
+    evidence::{Block, Fault, FaultKind, Mark, Part, Rect, RegionKind},
     geometry::Grid,
     structure::scene::Scene,
     style::{Canvas, elements, frame::Frame},
@@ -65,6 +65,14 @@ impl<'a> Page<'a> {
         let checks = [overlap::find, edges::find, broken_image::find, contrast::find];
         let mut faults: Vec<Fault> = checks.into_iter().flat_map(|check| check(self)).collect();
         faults.extend(rows::find(self, &faults));
+        // A dialog dims and covers the page behind it, and messages in a chat keep to their own sides.
+        let of_kind = |kind| self.evidence.layout.regions.iter().filter(move |it| it.kind == kind).map(|it| it.rect);
+        let (dialogs, bubbles) = (Grid::new(of_kind(RegionKind::Dialog)), Grid::new(of_kind(RegionKind::Bubble)));
+        let has_dialog = of_kind(RegionKind::Dialog).next().is_some();
+        faults.retain(|fault| {
+            let is_placing = matches!(fault.kind, FaultKind::Misaligned { .. } | FaultKind::UnevenGap { .. });
+            (!has_dialog || dialogs.holds(fault.rect)) && !(is_placing && bubbles.holds(fault.rect))
+        });
         faults.sort_by_key(|fault| (fault.rect.y, fault.rect.x));
         faults
     }

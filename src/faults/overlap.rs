@@ -9,12 +9,13 @@ use crate::{
     structure::scene::is_wide,
 };
 
-/// A line that was read this surely is not looked into.
-const SURE: f32 = 0.97;
+/// A line is looked into if its characters are less sure than the first of these, each. Below the second, OCR has
+/// made up so much that the text says nothing of how many strokes there should be.
+const SURE: (f32, f32) = (0.992, 0.92);
 /// The least height of a line that is looked into, in pixels, and the fewest letters and digits in it.
 const SMALLEST: (i32, usize) = (10, 4);
-/// The greatest height of one, in ems.
-const TALLEST: f32 = 5.0;
+/// The greatest height of one in ems, and its greatest length in heights. A long line adds up small oddities.
+const LARGEST: (f32, i32) = (3.5, 12);
 /// Fainter ink than this many levels is not judged.
 const FAINTEST: u8 = 60;
 /// Ink, and solid ink, have these shares of the strongest.
@@ -25,11 +26,15 @@ const PLAIN: (f32, u8) = (0.1, 12);
 const LONGEST_STROKE: f32 = 1.5;
 /// A row of pixels crosses this many times the strokes that the letters have, if more text is there.
 const EXTRA_STROKES: f32 = 1.3;
-/// Unread ink is two texts if a row crosses this many strokes in a length of its height, and it runs on for this many
-/// heights with no gap. One text has about 2.5 strokes, and a gap after each letter.
-const TANGLE: (f32, f32) = (3.6, 2.0);
-/// Text in a second, weaker ink shares columns with the first for this many heights of the line.
-const SHARED_COLUMNS: f32 = 0.9;
+/// A row through two texts crosses this many strokes in a length of their height. One text has about 2.5, and a
+/// block of tiny lines has more.
+const TANGLE: std::ops::RangeInclusive<f32> = 3.9..=6.5;
+/// Two texts fill each other's gaps for at least this many heights.
+const GAPLESS: f32 = 1.1;
+/// Letters have stems: at least this many columns are solid for this share of the height.
+const STEMS: (usize, f32) = (3, 0.4);
+/// Text in a second, weaker ink shares columns with the first for this many heights, and this share of the length.
+const SHARED_COLUMNS: (f32, f32) = (0.9, 0.17);
 /// Thin strokes look like a weaker ink. They are not thin from this height in pixels, with this share of solid ink.
 const THICK: (i32, f32) = (18, 0.3);
 /// Two lines that were both read overlap if they share this much of the lower one's height, down and across.
@@ -85,8 +90,13 @@ impl Ink {
         let width = self.0[0].len();
         let columns: Vec<Tone> =
             (0..width).map(|x| self.column(x).find(|&it| it > Tone::Bare).unwrap_or(Tone::Bare)).collect();
-        self.crossings() * self.height() >= TANGLE.0 * width as f32
-            && strokes(&columns).any(|run| run as f32 >= TANGLE.1 * self.height())
+        let is_stem = |&x: &usize| {
+            let column: Vec<Tone> = self.column(x).map(|it| if it == Tone::Solid { it } else { Tone::Bare }).collect();
+            strokes(&column).any(|run| run as f32 >= STEMS.1 * self.height())
+        };
+        TANGLE.contains(&(self.crossings() * self.height() / width as f32))
+            && strokes(&columns).any(|run| run as f32 >= GAPLESS * self.height())
+            && (0..width).filter(is_stem).count() >= STEMS.0
     }
 
     /// Whether weak ink that is no fringe of the solid ink stands above and below it.
@@ -101,7 +111,8 @@ impl Ink {
             |&x: &usize| self.column(x).any(|it| it == Tone::Solid) && (0..self.0.len()).any(|y| is_apart(x, y));
         self.0.len() as i32 >= THICK.0
             && count(Tone::Solid) >= THICK.1 * count(Tone::Weak)
-            && (0..self.0[0].len()).filter(is_shared).count() as f32 >= SHARED_COLUMNS * self.height()
+            && (0..self.0[0].len()).filter(is_shared).count() as f32
+                >= (SHARED_COLUMNS.0 * self.height()).max(SHARED_COLUMNS.1 * self.0[0].len() as f32)
     }
 }
 
@@ -125,13 +136,18 @@ fn is_garbled(page: &Page, block: &Block) -> bool {
     let letters = block.text.chars().filter(char::is_ascii_alphanumeric).count();
     // Dots and commas lie below the rows that cross most strokes, and the mask of a secret is not what is drawn.
     let expected: usize = block.text.chars().filter(|c| !".,".contains(*c)).map(strokes_of).sum();
-    block.confidence < SURE
+    let sureness = block.confidence.powf(1.0 / block.text.chars().count() as f32);
+    let has_more = |ink: Ink| {
+        ink.crossings() >= EXTRA_STROKES * expected as f32
+            || sureness < SURE.1 && ink.is_tangled()
+            || !page.canvas.is_lossy && ink.has_two_inks()
+    };
+    sureness < SURE.0
         && letters >= SMALLEST.1
         && 2 * letters > block.text.chars().count()
         && !block.marks.iter().any(|mark| matches!(mark, Mark::Underline | Mark::Strikethrough | Mark::Squiggle))
         && !page.evidence.masks.iter().any(|mask| mask.intersects(block.rect))
-        && Ink::of(page, block.rect)
-            .is_some_and(|ink| ink.crossings() >= EXTRA_STROKES * expected as f32 || ink.has_two_inks())
+        && Ink::of(page, block.rect).is_some_and(has_more)
 }
 
 fn cross(a: &Block, b: &Block) -> bool {
@@ -140,8 +156,10 @@ fn cross(a: &Block, b: &Block) -> bool {
 }
 
 pub(super) fn find(page: &Page) -> Vec<Fault> {
-    let is_line =
-        |rect: Rect| (SMALLEST.0..=page.canvas.ems(TALLEST)).contains(&rect.height) && rect.width > 2 * rect.height;
+    let is_line = |rect: Rect| {
+        (SMALLEST.0..=page.canvas.ems(LARGEST.0)).contains(&rect.height)
+            && (2 * rect.height..=LARGEST.1 * rect.height).contains(&rect.width)
+    };
     let is_text = |block: &&Block| page.is_plain_text(block) && is_line(block.rect);
     let mut areas: Vec<Rect> = Vec::new();
     for block in page.evidence.ocr.blocks.iter().filter(is_text) {

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::{
-    evidence::{Color, FaultKind},
+    evidence::Color,
     testing::{block, evidence, painted, seeded},
 };
 
@@ -23,7 +23,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 12, ..seeded() })]
     #[test]
     fn only_the_odd_one_of_a_row_or_column_is_at_fault(
-        (count, gap, odd, by, is_column) in (4..8, 6..24, 1..4usize, 4..12, any::<bool>()),
+        (count, gap, odd, by, is_column) in (4..8i32, 6..24i32, 1..4usize, 4..12i32, any::<bool>()),
     ) {
         let turned = |rect: Rect| if is_column { rect.transposed() } else { rect };
         let row = |edit: &dyn Fn(usize, Rect) -> Rect| -> Vec<Rect> {

@@ -33,8 +33,8 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 48, ..seeded() })]
     #[test]
     fn a_box_is_measured_from_a_rough_guess(
-        (width, height, radius, border) in (40..120, 30..60, 0..=15, 0..=3),
-        (fill, guess) in (prop::sample::select(vec![[37, 99, 235], [243, 244, 246], [20; 3]]), -2..=2),
+        (width, height, radius, border) in (40..120i32, 30..60i32, 0..=15i32, 0..=3i32),
+        (fill, guess) in (prop::sample::select(vec![[37, 99, 235], [243, 244, 246], [20; 3]]), -2..=2i32),
     ) {
         let (rect, line, mut pixels) = (Rect::new(20, 20, width, height), Color([200, 60, 90]), painted(160, 100, &[]));
         if border > 0 {
@@ -60,7 +60,7 @@ proptest! {
     }
 
     #[test]
-    fn a_grid_becomes_a_column_of_rows_with_its_gaps((rows, columns, across, down) in (2..5, 2..5, 0..30, 0..30)) {
+    fn a_grid_becomes_a_column_of_rows_with_its_gaps((rows, columns, across, down) in (2..5i32, 2..5i32, 0..30i32, 0..30i32)) {
         let cell = |index: i32| Rect::new(index % columns * (40 + across), index / columns * (20 + down), 40, 20);
         let children = (0..rows * columns).rev().map(|index| Element { rect: cell(index), ..Element::default() });
         let mut page = Element { children: children.collect(), ..Element::default() };
