@@ -57,7 +57,11 @@ def check_box(true: Json, found: Json) -> Iterator[Check]:
     border, true_border = found.get("border", {}), true["border"] or {"width": 0}
     yield "boxes found", bool(found), None
     yield "radii", bool(found) and all(is_near(it, true["radius"]) for it in found.get("border_radius", [0])), found.get("border_radius")
-    yield "border widths", bool(found) and bool(border) == bool(true["border"]) and is_near(border.get("width", 0), true_border["width"]), border
+    yield (
+        "border widths",
+        bool(found) and bool(border) == bool(true["border"]) and is_near(border.get("width", 0), true_border["width"]),
+        border,
+    )
     if true["fill"]:
         # A translucent colour is rounded once by the browser and once by the truth.
         yield "fills", levels_apart(found.get("background"), true["fill"]) <= true["rounding"], found.get("background")

@@ -23,13 +23,21 @@ button { font: inherit; padding: 8px 20px; border: 0; border-radius: 6px; backgr
 #note { width: 360px; padding: 20px; background: #FFF; border-radius: 12px; box-shadow: 0 4px 12px rgba(0,0,0,.2) }
 table { width: 100%; border-collapse: collapse } td { width: 33%; padding: 6px 8px; border-bottom: 1px solid #D1D5DB }
 </style>"""
-CARDS = [("Revenue", "48,210", "Up this month"), ("Orders", "1,302", "Since January"), ("Refunds", "14", "Needs review"), ("Seats", "96", "All in use")]
+CARDS = [
+    ("Revenue", "48,210", "Up this month"),
+    ("Orders", "1,302", "Since January"),
+    ("Refunds", "14", "Needs review"),
+    ("Seats", "96", "All in use"),
+]
 DASHBOARD = f"""<header>{SEARCH} Sales overview</header><main>
 <div class=row>{"".join(f"<div class=card><p>{a}<p><b>{b}</b><p>{c}</div>" for a, b, c in CARDS)}</div>
 <div class=row><button>Save</button><button>Preview</button><button>Publish</button></div>
-<div id=note>Changes apply to new orders only, and links keep working until March.</div><p id=foot style="margin-top: 30px">Updated every hour</main>"""
+<div id=note>Changes apply to new orders only, and links keep working until March.</div>
+<p id=foot style="margin-top: 30px">Updated every hour</main>"""
 LIST = f"<header>Timber yard</header><main><table><tr style='font-weight: 700'><td>Wood<td>State<td>Price{ROWS}</table></main>"
-PRELUDE = "const all = (selector) => document.querySelectorAll(selector), css = (selector, n, text) => all(selector)[n].style.cssText += text;"
+PRELUDE = (
+    "const all = (selector) => document.querySelectorAll(selector), css = (selector, n, text) => all(selector)[n].style.cssText += text;"
+)
 
 # The page, and a script that edits it.
 PAGES = {
