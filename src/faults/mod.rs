@@ -39,7 +39,7 @@ impl<'a> Page<'a> {
             boxes: Grid::new(frames.iter().map(|frame| frame.rect)),
             frames,
             text: Grid::new(evidence.ocr.blocks.iter().map(|block| block.rect)),
-            drawings: Grid::new(elements::figures(evidence).map(|(_, rect)| rect).chain(drawn)),
+            drawings: Grid::new(elements::figures(canvas, evidence).map(|(_, rect)| rect).chain(drawn)),
         }
     }
 

@@ -230,9 +230,8 @@ pub fn find_template(
     }
     let plane = Plane::of(pixels, area);
     let search = |template: &RgbImage| search(pixels, area, &plane, template, min_score);
-    let own = fits(template.dimensions()).then(|| search(template)).unwrap_or_default();
     let score = |found: &TemplateMatches| found.matches.first().map_or(0.0, |best| best.score);
-    let mut best = own;
+    let mut best = if fits(template.dimensions()) { search(template) } else { TemplateMatches::default() };
     if best.total == 0 {
         for (scale, (width, height)) in others {
             let found = search(&imageops::resize(template, width, height, imageops::FilterType::CatmullRom));

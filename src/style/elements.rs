@@ -55,14 +55,18 @@ pub(crate) fn frames(canvas: Canvas, boxes: &[Rect]) -> Vec<(usize, Frame)> {
     (0..fitted.len()).filter(|&index| !is_repeat(index)).map(|index| fitted[index].clone()).collect()
 }
 
-/// Whether a picture is the background of an interface.
-fn is_backdrop(evidence: &Evidence, picture: Rect) -> bool {
+/// Whether a picture is the background of an interface, or only a gradient.
+fn is_backdrop(canvas: Canvas, evidence: &Evidence, picture: Rect) -> bool {
     evidence.controls.iter().any(|control| picture.contains(control.rect))
+        || super::gradient::fit(canvas, picture, &Grid::new([])).is_some()
 }
 
 /// Pictures, charts and the like, whose lines and boxes are no part of the layout.
-pub(crate) fn figures(evidence: &Evidence) -> impl Iterator<Item = (&'static str, Rect)> {
-    (evidence.pictures.iter().filter(|it| !is_backdrop(evidence, it.rect)).map(|it| ("picture", it.rect)))
+pub(crate) fn figures<'a>(
+    canvas: Canvas<'a>,
+    evidence: &'a Evidence,
+) -> impl Iterator<Item = (&'static str, Rect)> + 'a {
+    (evidence.pictures.iter().filter(move |it| !is_backdrop(canvas, evidence, it.rect)).map(|it| ("picture", it.rect)))
         .chain(evidence.charts.iter().map(|it| ("chart", it.rect)))
         .chain(evidence.diagrams.iter().map(|it| ("diagram", it.rect)))
         .chain(evidence.barcodes.iter().map(|it| ("barcode", it.rect)))
@@ -149,7 +153,7 @@ fn texts(canvas: Canvas, blocks: &[Block]) -> Vec<Item> {
 }
 
 pub(super) fn collect(canvas: Canvas, evidence: &Evidence) -> Vec<Item> {
-    let drawings = Grid::new(figures(evidence).map(|(_, rect)| rect));
+    let drawings = Grid::new(figures(canvas, evidence).map(|(_, rect)| rect));
     let (mut items, texts) = rayon::join(|| boxes(canvas, evidence, &drawings), || texts(canvas, &evidence.ocr.blocks));
     let frames = Grid::new(items.iter().filter_map(|item| Some(item.frame.as_ref()?.rect)));
     let is_side = |line: Rect| {
@@ -167,9 +171,10 @@ pub(super) fn collect(canvas: Canvas, evidence: &Evidence) -> Vec<Item> {
         item.element.paint = Paint { background: Some(line.color), ..Paint::default() };
         item
     }));
-    let backdrops = evidence.pictures.iter().filter(|it| is_backdrop(evidence, it.rect)).map(|it| ("picture", it.rect));
+    let backdrops =
+        evidence.pictures.iter().filter(|it| is_backdrop(canvas, evidence, it.rect)).map(|it| ("picture", it.rect));
     items.extend(
-        figures(evidence).chain(backdrops).map(|(kind, rect)| Item { is_container: true, ..plain(kind, rect) }),
+        figures(canvas, evidence).chain(backdrops).map(|(kind, rect)| Item { is_container: true, ..plain(kind, rect) }),
     );
     items.extend(evidence.icons.iter().map(|icon| {
         let mut item = plain("icon", icon.rect);

@@ -169,7 +169,7 @@ impl Canvas<'_> {
                     is_even(row) && colors_in(self.pixels, row).all(|color| color == frame.fill)
                 });
                 let has_top = !is_even(Rect { height: inner.y + 2 - tall.y, ..beyond });
-                !is_gap && !(runs_on && has_top)
+                !(is_gap || runs_on && has_top)
             })
     }
 }

@@ -22,7 +22,7 @@ pub(super) enum Collection {
 impl Collection {
     /// `None` for anything else, such as an image, and for a caller whose images are not this machine's files.
     pub fn open(caller: &Caller, name: &Path) -> Option<Self> {
-        let path = caller.opens_folders.then(|| name.to_owned())?;
+        let path = caller.opens_folders.then(|| input::name::locate(name))?;
         if path.is_dir() {
             return Some(Self::Folder(path));
         }
