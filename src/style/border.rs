@@ -102,7 +102,11 @@ pub(super) fn find(canvas: Canvas, profiles: &[Option<Profile>; 4]) -> Option<(B
         let is_shadowed =
             profiles.iter().zip(&bands).any(|(side, band)| band.is_none() && side.as_ref().is_some_and(fades));
         let stands_out = color.difference(fill).min(color.difference(beyond)) >= LONE_BORDER;
-        share.is_none() && stands_out && !is_pale && !is_shadowed && found().all(|band| band.is_sharp)
+        // A narrow gap to a neighbour has the colour of the ground at the other sides.
+        let is_ground = |side: &Profile| side.colors[1].difference(color) <= noise;
+        let is_gap =
+            profiles.iter().zip(&bands).any(|(side, band)| band.is_none() && side.as_ref().is_some_and(is_ground));
+        share.is_none() && stands_out && !is_pale && !is_shadowed && !is_gap && found().all(|band| band.is_sharp)
     };
     let sides = std::array::from_fn(|i| bands[i].is_some() || (is_all_round && profiles[i].is_some()));
     // A shadow may go on in the border's colour.
