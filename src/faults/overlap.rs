@@ -18,8 +18,8 @@ const SMALLEST: (i32, usize) = (10, 4);
 const LARGEST: (f32, i32) = (3.5, 12);
 /// Fainter ink than this many levels is not judged.
 const FAINTEST: u8 = 60;
-/// Ink, and solid ink, have these shares of the strongest.
-const INK: (f32, f32) = (0.25, 0.8);
+/// Weak, medium and solid ink have these shares of the strongest.
+const INK: (f32, f32, f32) = (0.25, 0.5, 0.8);
 /// The ground is plain if no more than this share of the pixels round the line differ from it by this many levels.
 const PLAIN: (f32, u8) = (0.1, 12);
 /// A level stroke that is longer than this many heights of the line is a rule, which no letter has.
@@ -44,6 +44,7 @@ const SHARED_BOX: (f32, f32) = (0.35, 2.0);
 enum Tone {
     Bare,
     Weak,
+    Medium,
     Solid,
 }
 
@@ -63,12 +64,13 @@ impl Ink {
             return None;
         }
         let tone = |&pixel: &[u8; 3]| match f32::from(Color(pixel).difference(ground)) / f32::from(strongest) {
-            share if share > INK.1 => Tone::Solid,
+            share if share > INK.2 => Tone::Solid,
+            share if share > INK.1 => Tone::Medium,
             share if share > INK.0 => Tone::Weak,
             _ => Tone::Bare,
         };
         let ink = Self(rows(pixels, rect).map(|row| row.iter().map(tone).collect()).collect());
-        let longest = ink.0.iter().flat_map(|row| strokes(row)).max()?;
+        let longest = ink.0.iter().flat_map(|row| strokes(row, Tone::Weak)).max()?;
         (longest as f32 <= LONGEST_STROKE * ink.height()).then_some(ink)
     }
 
@@ -80,9 +82,11 @@ impl Ink {
         self.0.iter().map(move |row| row[x])
     }
 
-    /// The most strokes that a row crosses, over three rows so that one ragged row does not count.
+    /// The most strokes that a row crosses, over three rows so that one ragged row does not count. Weak ink
+    /// shows faint strokes, but joins heavy ones.
     fn crossings(&self) -> f32 {
-        let counts: Vec<usize> = self.0.iter().map(|row| strokes(row).count()).collect();
+        let counts: Vec<usize> =
+            self.0.iter().map(|row| strokes(row, Tone::Weak).count().max(strokes(row, Tone::Medium).count())).collect();
         counts.windows(3).map(|three| three.iter().sum::<usize>()).max().unwrap_or(0) as f32 / 3.0
     }
 
@@ -91,11 +95,10 @@ impl Ink {
         let columns: Vec<Tone> =
             (0..width).map(|x| self.column(x).find(|&it| it > Tone::Bare).unwrap_or(Tone::Bare)).collect();
         let is_stem = |&x: &usize| {
-            let column: Vec<Tone> = self.column(x).map(|it| if it == Tone::Solid { it } else { Tone::Bare }).collect();
-            strokes(&column).any(|run| run as f32 >= STEMS.1 * self.height())
+            strokes(&self.column(x).collect::<Vec<_>>(), Tone::Solid).any(|run| run as f32 >= STEMS.1 * self.height())
         };
         TANGLE.contains(&(self.crossings() * self.height() / width as f32))
-            && strokes(&columns).any(|run| run as f32 >= GAPLESS * self.height())
+            && strokes(&columns, Tone::Weak).any(|run| run as f32 >= GAPLESS * self.height())
             && (0..width).filter(is_stem).count() >= STEMS.0
     }
 
@@ -105,7 +108,7 @@ impl Ink {
         let is_apart = |x: usize, y: usize| {
             let mut near =
                 self.0[y.saturating_sub(1)..].iter().take(3).flat_map(|row| row[x.saturating_sub(1)..].iter().take(3));
-            self.0[y][x] == Tone::Weak && near.all(|&tone| tone < Tone::Solid)
+            self.0[y][x] > Tone::Bare && near.all(|&tone| tone < Tone::Solid)
         };
         let is_shared =
             |&x: &usize| self.column(x).any(|it| it == Tone::Solid) && (0..self.0.len()).any(|y| is_apart(x, y));
@@ -116,9 +119,9 @@ impl Ink {
     }
 }
 
-/// The length of each run of ink.
-fn strokes(row: &[Tone]) -> impl Iterator<Item = usize> {
-    row.chunk_by(|a, b| (*a == Tone::Bare) == (*b == Tone::Bare)).filter(|run| run[0] > Tone::Bare).map(<[Tone]>::len)
+/// The length of each run of ink that has at least this tone.
+fn strokes(row: &[Tone], least: Tone) -> impl Iterator<Item = usize> {
+    row.chunk_by(move |a, b| (*a >= least) == (*b >= least)).filter(move |run| run[0] >= least).map(<[Tone]>::len)
 }
 
 /// The most strokes of a character that one row crosses, as a rule.

@@ -98,12 +98,12 @@ fn boxes(canvas: Canvas, evidence: &Evidence, figures: &Grid) -> Vec<Item> {
     for (index, frame) in frames(canvas, &rough) {
         (items[index].element.rect, items[index].frame) = (frame.rect, Some(frame));
     }
-    // A control is there even if its sides could not be measured, and so is a table without any.
+    // A control is there even if its sides could not be measured.
     let framed = Grid::new(items.iter().filter_map(|item| Some(item.frame.as_ref()?.rect)));
     let is_kept = |(index, item): &(usize, Item)| {
         let rect = item.element.rect;
         let has_twin = || framed.rects_touching(rect).any(|other| other.iou(rect) > 0.7);
-        item.frame.is_some() || (*index < known || item.element.kind == "table") && !has_twin()
+        item.frame.is_some() || *index < known && !has_twin()
     };
     items.into_iter().enumerate().filter(is_kept).map(|(_, item)| item).collect()
 }

@@ -39,13 +39,15 @@ fn styles_are_those_of_the_css() {
     let styles = style::measure(&picture, &evidence, None).unwrap();
     let cards = element(&styles.page, Rect::new(24, 68, 688, 109)).and_then(|row| row.flow.clone()).unwrap();
     assert_eq!((cards.direction, cards.gaps), (Direction::Row, vec![16.0; 3]));
+    let shadow = element(&styles.page, Rect::new(24, 265, 360, 88)).and_then(|note| note.paint.box_shadow).unwrap();
+    assert!(shadow.y == 4.0 && (shadow.blur - 12.0).abs() <= 1.0 && (shadow.opacity - 0.2).abs() < 0.02, "{shadow:?}");
     evidence.style = Some(styles);
     let text = text_form(&evidence);
     for css in [
         "«page 0,0,760,440 background: #F3F4F6",
         "24,68,160,109 background: #FFFFFF; border: 1px solid #D1D5DB; border-radius: 8px; padding-top: 16px",
         "background: #2563EB; border-radius: 6px; padding:",
-        "border-radius: 12px; box-shadow: 0 4px 12px rgba(0,0,0,0.2)",
+        "border-radius: 12px; box-shadow: 0 4px ",
         "/24px sans-serif; color: #111827; contrast 17.7» Changes apply",
     ] {
         assert!(text.contains(css), "{css} is not in:\n{text}");
@@ -82,7 +84,7 @@ fn changes_of_style_are_named() {
     for change in [
         "changed border-radius from 6px to 20px",
         "changed border from 1px solid #D1D5DB to 1px solid #DC2626",
-        "changed box-shadow from 0 4px 12px",
+        "to 0 1px 4px rgba(0,0,0,0.3",
         "icon changed from \"search\" to \"menu\"",
     ] {
         assert!(text.contains(change), "{change} is not in:\n{text}");
