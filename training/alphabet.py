@@ -53,5 +53,4 @@ def han() -> str:
 
 @cache
 def second_head() -> str:
-    """The quick reader names only the start of it, up to the last common Han character."""
     return NOT_HAN + han()

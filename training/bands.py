@@ -7,8 +7,8 @@ import numpy as np
 
 from degrade import Cut
 from glyphs import Mark, Plane
-from scenes import BAND_HEIGHT, Placed, span
 from screens.spoil import Pixels
+from stage import BAND_HEIGHT, Placed, span
 
 # The background is measured anew about this often along a line, in heights of its band.
 BACKGROUND_STRETCH = 4

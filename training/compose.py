@@ -16,8 +16,8 @@ from strikes import strikes
 from texts import Writer
 
 KINDS = {
-    "code": 14, "tokens": 10, "english": 13, "number": 8, "amount": 6, "fine_print": 9, "chinese": 38, "signs": 3.5, "science": 2.5,
-    "caption": 3, "lone": 2.5, "lone_han": 2.5, "rule": 1.2, "icon": 3.5, "foreign": 2, "box": 1, "operators": 1.5, "segments": 0.6,
+    "code": 14, "tokens": 10, "english": 13, "number": 8, "amount": 6, "fine_print": 14, "chinese": 38, "signs": 4.5, "science": 3.5,
+    "caption": 4.5, "lone": 3, "lone_han": 2.5, "rule": 1.2, "icon": 3.5, "foreign": 2, "box": 1, "operators": 2, "segments": 1,
 }  # fmt: skip
 # Of the lines of these kinds, the share that is in a bitmap font.
 BITMAP_SHARE = {"code": 0.08, "tokens": 0.1, "english": 0.05, "number": 0.05, "chinese": 0.09, "lone": 0.08, "rule": 0.1, "lone_han": 0.05}

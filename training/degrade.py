@@ -9,7 +9,7 @@ import numpy as np
 from compose import Drawn
 from glyphs import Mark, Plane
 
-# Of a line as the quick reader sees it, in pixels.
+# Of a line as the reader sees it, in pixels.
 HEIGHT = 20
 # Of the lines of each kind, the share that is scaled down after drawing.
 SHRUNK_SHARE = {"amount": 0.6, "number": 0.35, "fine_print": 0.8, "lone": 0.05, "bitmap": 0.05, "segments": 0.1}

@@ -1,4 +1,4 @@
-"""Writes what goes with the readers' weights in `models/`: their alphabet, the tables of spelling, and a version."""
+"""Writes what goes with the reader's and the finder's weights in `models/`: the alphabet, the tables of spelling, and a version."""
 
 import hashlib
 
@@ -7,7 +7,7 @@ from pairs import pack_pairs
 from paths import MODELS
 from spelling import pack_triples
 
-NETWORKS = ("quick-reader.onnx", "quick-namer.onnx", "careful-reader.onnx", "careful-namer.onnx", "finder.onnx")
+NETWORKS = ("reader.onnx", "namer.onnx", "finder.onnx")
 # These depend on the text alone. Delete one to have it counted again.
 TABLES = {"pairs.bin": pack_pairs, "triples.bin": pack_triples}
 

@@ -1,4 +1,4 @@
-"""Rows of labelled lines for the two readers. Run it to see a sheet of samples."""
+"""Rows of labelled lines for the reader. Run it to see a sheet of samples."""
 
 import math
 import random
@@ -15,15 +15,14 @@ import bands
 from compose import Composer
 from degrade import HEIGHT, Cut, degrade, texture
 from pool import Example
-from scenes import Stage
+from stage import Stage
 
-# In pixels of the quick reader. The careful reader sees everything `ZOOM` times as large.
+# In pixels of a row.
 FRAME = 4  # per frame of the trunk
 STEP = 2  # per output of the first head
 GAP = 12  # masked, between lines: the reach of one residual block
 SIDE_PADDING = 4
 ROW_WIDTH, WIDEST_LINE = 1024, 640
-ZOOM = 1.5
 # Ink of the wrong sign counts this much when a crop is brought to full strength.
 NEGATIVE_SHARE = 0.7
 MOST_MARKS = 160
@@ -44,8 +43,7 @@ def classes() -> dict[str, tuple[int, int]]:
 
 
 def inner_width(cut: Cut) -> int:
-    """Even, so that it is whole at both scales."""
-    return 2 * max(1, round(cut.plane.shape[1] * HEIGHT / cut.plane.shape[0] * cut.stretch / 2))
+    return max(2, round(cut.plane.shape[1] * HEIGHT / cut.plane.shape[0] * cut.stretch))
 
 
 def padded_width(cut: Cut) -> int:
@@ -53,15 +51,14 @@ def padded_width(cut: Cut) -> int:
 
 
 def lay_out(cuts: list[Cut], rng: random.Random) -> Example:
-    """The lines end to end at both scales, the mask that is 1 at each frame of a line, and the marks."""
-    quick, careful = (np.zeros((int(HEIGHT * zoom), int(ROW_WIDTH * zoom)), np.int8) for zoom in (1, ZOOM))
+    """The lines end to end, the mask that is 1 at each frame of a line, and the marks."""
+    row = np.zeros((HEIGHT, ROW_WIDTH), np.int8)
     mask, marks, x = np.zeros(ROW_WIDTH // FRAME, np.int8), [], GAP
     for cut in cuts:
         picture, width, gain = Image.fromarray(cut.plane), inner_width(cut), rng.uniform(0.9, 1.08)
-        for row, zoom in ((quick, 1), (careful, ZOOM)):
-            crop = np.asarray(picture.resize((int(width * zoom), len(row)), Image.Resampling.BILINEAR))
-            strength = np.float32(127 * gain / max(float(crop.max()), -NEGATIVE_SHARE * float(crop.min()), 0.02))
-            row[:, int((x + SIDE_PADDING) * zoom) :][:, : crop.shape[1]] = np.rint(np.clip(crop * strength, -127, 127))
+        crop = np.asarray(picture.resize((width, HEIGHT), Image.Resampling.BILINEAR))
+        strength = np.float32(127 * gain / max(float(crop.max()), -NEGATIVE_SHARE * float(crop.min()), 0.02))
+        row[:, x + SIDE_PADDING :][:, :width] = np.rint(np.clip(crop * strength, -127, 127))
         scale, kind = width / cut.plane.shape[1], KINDS.index(cut.kind)
         for mark in cut.marks:
             font, centre = mark.font, x + SIDE_PADDING + min(max(mark.centre * scale, -2), width + 2)
@@ -71,7 +68,7 @@ def lay_out(cuts: list[Cut], rng: random.Random) -> Example:
         x += padded_width(cut) + GAP
     table = np.zeros((MOST_MARKS, KIND + 1), np.float32)
     table[: len(marks)] = np.reshape(marks, (-1, KIND + 1))
-    return {"quick": quick, "careful": careful, "mask": mask, "marks": table}
+    return {"strips": row, "mask": mask, "marks": table}
 
 
 def cuts(seed: int, held_out: bool) -> Iterator[Cut]:
@@ -114,5 +111,5 @@ def rows(seed: int, held_out: bool = False) -> Iterator[Example]:
 
 
 if __name__ == "__main__":
-    sheet = np.vstack([np.pad(row["careful"], 2) for row, _ in zip(rows(0), range(40), strict=False)])
+    sheet = np.vstack([np.pad(row["strips"], 2) for row, _ in zip(rows(0), range(40), strict=False)])
     cv2.imwrite(sys.argv[1], np.clip(200 - sheet * 1.57, 0, 255).astype(np.uint8))

@@ -1,4 +1,4 @@
-"""A reader's loss on rows of lines, and the share of lines that it reads exactly."""
+"""The reader's loss on rows of lines, and the share of lines that it reads exactly."""
 
 from collections import Counter
 
@@ -35,9 +35,9 @@ class Truth:
         self.at_step[self.rows, self.steps] = self.classes
 
 
-def losses(model: Reader, batch: Batch, truth: Truth) -> dict[str, Tensor]:
+def losses(model: Reader, batch: Batch) -> dict[str, Tensor]:
     """Each loss per character. CTC reads; cross-entropy at the glyphs' centres pins where it does so."""
-    strips = batch[model.name] / 127
+    truth, strips = Truth(batch), batch["strips"] / 127
     # An example is used several times, each with another weight of stroke.
     strips = strips.sign() * strips.abs() ** (1.15 ** (2 * torch.rand_like(strips[:, :1, :1]) - 1))
     features, logits = model(strips, batch["mask"])
@@ -56,16 +56,16 @@ def losses(model: Reader, batch: Batch, truth: Truth) -> dict[str, Tensor]:
     totals = {
         "ctc": ctc,
         "centre": 0.15 * functional.nll_loss(log_probs.flatten(0, 1), truth.at_step.flatten(), reduction="sum"),
-        "wide": 0.8 * functional.cross_entropy(named, wide[:, NAME].long().clamp_max(model.names - 1), reduction="sum"),
+        "wide": 0.8 * functional.cross_entropy(named, wide[:, NAME].long(), reduction="sum"),
         "style": (has_style * (0.02 * flags.sum(1, keepdim=True) + 0.04 * sizes[:, :1] + 0.3 * sizes[:, 1:])).sum(),
     }
-    return {f"{model.name} {name}": total / len(truth.classes) for name, total in totals.items()}
+    return {name: total / len(truth.classes) for name, total in totals.items()}
 
 
 @torch.no_grad()
 def accuracy(model: Reader, batch: Batch) -> str:
     """By kind of line, with greedy decoding. The lines are as degraded as in training."""
-    features, logits = model(batch[model.name] / 127, batch["mask"])
+    features, logits = model(batch["strips"] / 127, batch["mask"])
     best = logits[:, :, : alphabet.FIRST_CLASSES].argmax(2)
     rows, steps = ((best != alphabet.BLANK) & (best != best.roll(1, 1)) & batch["mask"].bool().repeat_interleave(2, 1)).nonzero(
         as_tuple=True
@@ -76,7 +76,7 @@ def accuracy(model: Reader, batch: Batch) -> str:
     for line, *glyph in torch.stack([line_at[rows, steps * STEP // FRAME], best[rows, steps], names], 1).tolist():
         read.setdefault(line, []).extend(glyph)
     for line, mark in zip(line_at[truth.rows, truth.steps * STEP // FRAME].tolist(), truth.marks.nan_to_num().long().tolist(), strict=True):
-        wanted.setdefault((line, mark[KIND]), []).extend([mark[CLASS], min(mark[NAME], model.names - 1)])
+        wanted.setdefault((line, mark[KIND]), []).extend([mark[CLASS], mark[NAME]])
     right, seen = Counter[str](), Counter[str]()
     for (line, kind), glyphs in wanted.items():
         seen.update([KINDS[kind], "all"])

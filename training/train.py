@@ -1,30 +1,24 @@
-"""Trains the two readers together, on lines drawn as it goes."""
+"""Trains the reader on lines drawn as it goes."""
 
 import itertools
 
 import torch
-from torch import Tensor
 
 from fit import arguments, fit
 from generate import rows
-from network import careful, quick
-from objective import Truth, accuracy, losses
-from pool import Batch, batch_of
+from network import Reader
+from objective import accuracy, losses
+from pool import batch_of
+
+HELD_OUT_ROWS = 200
 
 
 def main() -> None:
-    args = arguments(__doc__, batch=192, reuse=8).parse_args()
+    args = arguments(__doc__, batch=14, reuse=3).parse_args()
     torch.manual_seed(args.seed)
-    readers = [quick(), careful()]
-
-    def both_losses(batch: Batch) -> dict[str, Tensor]:
-        truth = Truth(batch)
-        return {name: loss for reader in readers for name, loss in losses(reader, batch, truth).items()}
-
-    fit([*readers], rows, both_losses, args)
-    held_out = batch_of(list(itertools.islice(rows(0, held_out=True), 2 * args.batch)))
-    for reader in readers:
-        print(f"{reader.name}, on held-out fonts:", accuracy(reader, held_out))
+    reader = Reader()
+    fit(reader, rows, lambda batch: losses(reader, batch), args)
+    print("held-out fonts:", accuracy(reader, batch_of(list(itertools.islice(rows(0, held_out=True), HELD_OUT_ROWS)))))
 
 
 if __name__ == "__main__":

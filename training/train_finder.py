@@ -13,8 +13,8 @@ from torch.nn import functional
 from compose import Composer
 from fit import arguments, fit
 from pool import Batch, Example
-from scenes import HEIGHT, WIDTH, Placed, Stage, span
 from screens.network import CellNetwork
+from stage import HEIGHT, WIDTH, Placed, Stage, span
 
 # Pixels along the side of a cell of the output. The core of a line is marked twice as finely, in the first four planes.
 CELL = 4
@@ -69,11 +69,11 @@ def losses(model: CellNetwork, batch: Batch) -> dict[str, Tensor]:
 
 
 def main() -> None:
-    args = arguments(__doc__, batch=32, reuse=12).parse_args()
+    args = arguments(__doc__, batch=3, reuse=4).parse_args()
     torch.manual_seed(args.seed)
     model = CellNetwork("finder.onnx", 3, [24, 40, 64, 96], OUTPUTS)
     torch.nn.init.constant_(model.head[-1].bias[:LOG_EM], -3)
-    fit([model], examples, lambda batch: losses(model, batch), args)
+    fit(model, examples, lambda batch: losses(model, batch), args)
 
 
 if __name__ == "__main__":

@@ -57,4 +57,5 @@ def coloured_inks() -> list[list[NDArray[np.float32]]]:
     """Each emoji and coloured icon by its distance from the ground, from 0 to 1: on black, and on white."""
     coloured = [pixels.astype(np.float32) / 255 for pixels, _, colored in sprites(held_out=False) if colored]
     luma = np.array([0.3, 0.5, 0.2], np.float32)
-    return [[sprite[:, :, :3] @ luma, sprite[:, :, 3] - sprite[:, :, :3] @ luma] for sprite in coloured]
+    lights = (np.asarray(sprite[:, :, :3] @ luma, np.float32) for sprite in coloured)
+    return [[light, np.asarray(sprite[:, :, 3] - light, np.float32)] for sprite, light in zip(coloured, lights, strict=True)]

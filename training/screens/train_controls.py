@@ -81,7 +81,7 @@ def planes(crops: Tensor) -> Tensor:
 
 
 def main() -> None:
-    parser = arguments(__doc__, batch=512, reuse=8)
+    parser = arguments(__doc__, batch=96, reuse=6)
     parser.add_argument("folders", type=Path, nargs="+")
     args = parser.parse_args()
     torch.manual_seed(args.seed)
@@ -98,7 +98,7 @@ def main() -> None:
             "states": len(CONTROL_STATES) * functional.binary_cross_entropy_with_logits(states, labels[:, 1:].float(), is_control),
         }
 
-    fit([model], lambda seed: examples(args.folders, seed), step, args)
+    fit(model, lambda seed: examples(args.folders, seed), step, args)
 
 
 if __name__ == "__main__":

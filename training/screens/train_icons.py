@@ -95,14 +95,14 @@ def report(model: IconNamer) -> str:
 
 
 def main() -> None:
-    args = arguments(__doc__, batch=512, reuse=6).parse_args()
+    args = arguments(__doc__, batch=192, reuse=4).parse_args()
     torch.manual_seed(args.seed)
     model = IconNamer()
 
     def step(batch: Batch) -> dict[str, Tensor]:
         return {"names": functional.cross_entropy(model(batch["crops"]).float(), batch["names"], label_smoothing=0.01)}
 
-    fit([model], examples, step, args)
+    fit(model, examples, step, args)
     print(report(model))
 
 

@@ -77,7 +77,7 @@ def losses(cells: Tensor, values: Tensor, weights: Tensor) -> dict[str, Tensor]:
 
 
 def main() -> None:
-    parser = arguments(__doc__, batch=24, reuse=16)
+    parser = arguments(__doc__, batch=4, reuse=8)
     parser.add_argument("folders", type=Path, nargs="+")
     args = parser.parse_args()
     torch.manual_seed(args.seed)
@@ -92,7 +92,7 @@ def main() -> None:
         values, weights = batch["wanted"][..., top : ROWS - TRIM + top, left : COLUMNS - TRIM + left].float().unbind(1)
         return losses(model(recoloured(planes)).float(), values, weights)
 
-    fit([model], lambda seed: sheets(args.folders, seed), step, args)
+    fit(model, lambda seed: sheets(args.folders, seed), step, args)
 
 
 if __name__ == "__main__":
