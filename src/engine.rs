@@ -12,7 +12,8 @@ use crate::{
     privacy::{self, Masker},
     scan,
     screen::ScreenModel,
-    segment,
+    segment::{self, Segments},
+    skew::Skew,
     structure::{self, scene::body_em},
 };
 
@@ -81,21 +82,35 @@ impl Engine {
     /// The same, but another thread can stop it.
     pub fn read_unless_cancelled(&self, picture: &Picture, cancel: &Cancel) -> Result<Evidence, Error> {
         let pixels = picture.pixels();
-        let (colors, (segments, reading, scan)) = rayon::join(
+        let (colors, evidence) = rayon::join(
             || colors::measure(pixels),
             || {
                 let segments = segment::segment(pixels);
-                let (reading, scan) =
-                    rayon::join(|| self.ocr.read(pixels, &segments, cancel), || scan::scan(pixels, &segments));
-                (segments, reading, scan)
+                let Some(skew) = Skew::of(&segments) else { return self.read_level(picture, pixels, segments, cancel) };
+                let level = skew.levelled(pixels);
+                let mut evidence = self.read_level(picture, &level, segment::segment(&level), cancel)?;
+                skew.restore(&mut evidence);
+                Ok(evidence)
             },
         );
+        Ok(Evidence { colors, ..evidence? })
+    }
+
+    /// All but the colours. `pixels` are the picture's, made level if they were not.
+    fn read_level(
+        &self,
+        picture: &Picture,
+        pixels: &RgbImage,
+        segments: Segments,
+        cancel: &Cancel,
+    ) -> Result<Evidence, Error> {
+        let (reading, scan) =
+            rayon::join(|| self.ocr.read(pixels, &segments, cancel), || scan::scan(pixels, &segments));
         let assemble = |reading: Reading, scan, sight| {
             let mut evidence = Evidence {
                 schema_version: SCHEMA_VERSION.into(),
                 source: picture.source().clone(),
                 metadata: picture.metadata().clone(),
-                colors: colors.clone(),
                 fingerprint: Some(self.fingerprint()),
                 warnings: picture.warnings().to_vec(),
                 ..Evidence::default()

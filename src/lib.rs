@@ -35,6 +35,7 @@ pub mod render;
 mod scan;
 mod screen;
 mod segment;
+mod skew;
 #[doc(hidden)]
 pub mod steps;
 mod structure;
