@@ -146,6 +146,10 @@ pub enum Mark {
     GutterDot,
     /// The engine is unsure of these characters.
     Doubtful,
+    /// Its characters stand upright, one above another. Its `rotation` is -90, the direction of reading.
+    Vertical,
+    /// Faint text that is repeated across the page. Only one copy is given.
+    Watermark,
 }
 
 /// Part of a block's text.

@@ -67,6 +67,10 @@ impl Grid {
         self.touching(area).map(|index| self.rects[index])
     }
 
+    pub fn len(&self) -> usize {
+        self.rects.len()
+    }
+
     pub fn rect(&self, index: usize) -> Rect {
         self.rects[index]
     }

@@ -39,6 +39,12 @@ impl Frame {
         (self.center.0 + u * self.along.0 - v * self.along.1, self.center.1 + u * self.along.1 + v * self.along.0)
     }
 
+    pub fn holds(self, (x, y): (f32, f32)) -> bool {
+        let (right, down) = (x - self.center.0, y - self.center.1);
+        (right * self.along.0 + down * self.along.1).abs() <= self.length / 2.0
+            && (down * self.along.0 - right * self.along.1).abs() <= self.height / 2.0
+    }
+
     /// The axis-aligned box around the stretch of the line between two distances from its start.
     pub fn bounds(self, from: f32, to: f32) -> Rect {
         let corners = [(from, 0.0), (to, 0.0), (from, self.height), (to, self.height)].map(|(u, v)| self.point(u, v));

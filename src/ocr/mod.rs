@@ -40,7 +40,7 @@ pub(crate) trait OcrEngine: Send + Sync {
 /// The engine that reads the whole image.
 pub(crate) fn load(choice: Choice, models: Option<&Path>) -> Result<Box<dyn OcrEngine>, Error> {
     Ok(match choice {
-        Choice::Builtin | Choice::BuiltinThenPaddle => Box::new(builtin::Builtin::new()?),
+        Choice::Builtin | Choice::BuiltinThenPaddle => Box::new(builtin::Builtin::new()),
         Choice::Paddle => Box::new(paddle::Paddle::find(models)?.loaded()?),
         #[cfg(feature = "ocrs")]
         Choice::Ocrs => Box::new(ocrs::Ocrs::load(models)?),

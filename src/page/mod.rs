@@ -115,6 +115,7 @@ pub(crate) fn assemble(measured: Measurements, masker: &Masker, evidence: &mut E
     let region = |(id, &(rect, kind))| Region { id, parent: None, kind, rect, background: usual_color(pixels, rect) };
     evidence.layout.regions = (1..).zip(&regions.list).map(region).collect();
     evidence.annotations = strokes.into_iter().map(|stroke| annotations::with_words(&scene, &text, stroke)).collect();
+    evidence.warnings.extend(marks::small_text(scene.em));
     evidence.warnings.extend(pictures::gradient(&scene, &text));
     let Resolved { nodes, grids } = resolver.store(&text, evidence);
     mask_barcodes(masker, evidence);

@@ -15,6 +15,9 @@ const SHORTEST_RULE: i32 = 12;
 const CERTAIN_RULE: i32 = 48;
 /// In pixels.
 const SHORTEST_HAIRLINE: i32 = 34;
+/// A row or column within so many pixels of a rule is another side of it when this share is edges.
+const THICKEST_RULE: i32 = 2;
+const OTHER_SIDE: f32 = 0.85;
 /// No glyph is taken to be taller, in pixels.
 const TALLEST_GLYPH: i32 = 400;
 
@@ -111,6 +114,27 @@ fn marked(bounds: Rect, pixels: impl Iterator<Item = Rect>) -> Bitmap {
     bitmap
 }
 
+/// Erases `rules` and their other sides, which `before` has some `step`s away, and returns all of those. Where a letter touches a
+/// rule, that side does not look straight by itself.
+fn erase(plane: &mut Bitmap, before: &Bitmap, mut rules: Vec<Rect>, step: (i32, i32)) -> Vec<Rect> {
+    rules.iter().for_each(|&run| plane.fill(run, false));
+    for index in 0..rules.len() {
+        for way in [-1, 1] {
+            let rule = rules[index];
+            let sides = (1..=THICKEST_RULE).map(|at| Rect {
+                x: rule.x + at * way * step.0,
+                y: rule.y + at * way * step.1,
+                ..rule
+            });
+            for side in sides.take_while(|&side| before.count(side) as f32 >= OTHER_SIDE * side.area() as f32) {
+                plane.fill(side, false);
+                rules.push(side);
+            }
+        }
+    }
+    rules
+}
+
 /// Erases the rules from `edges`, and returns them.
 fn cut_rules(pixels: &RgbImage, edges: &mut Edges, boundaries: &[Rect]) -> Straight {
     let mut cut = Straight::default();
@@ -126,13 +150,11 @@ fn cut_rules(pixels: &RgbImage, edges: &mut Edges, boundaries: &[Rect]) -> Strai
             list.push(run);
         }
     }
-    let whole = Components::of(&edges.either());
+    let (whole, before) = (Components::of(&edges.either()), [edges.horizontal.clone(), edges.vertical.clone()]);
     for (component, straight) in whole.list.iter().zip(straight_edges(edges, &whole)) {
         let Straight { across, down } = rules_of(pixels, component.rect, straight);
-        across.iter().for_each(|&run| edges.horizontal.fill(run, false));
-        down.iter().for_each(|&run| edges.vertical.fill(run, false));
-        cut.across.extend(across);
-        cut.down.extend(down);
+        cut.across.extend(erase(&mut edges.horizontal, &before[0], across, (0, 1)));
+        cut.down.extend(erase(&mut edges.vertical, &before[1], down, (1, 0)));
     }
     cut
 }

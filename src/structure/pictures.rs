@@ -117,7 +117,14 @@ pub(crate) fn find(scene: &Scene, text: &Text) -> Vec<Proposal> {
         let thing = Thing::Picture(PictureArea { rect, patches: patches(scene, rect, &edges) });
         Proposal { rect, score: scene.chance(Trait::Picture, rect), thing, claims: Vec::new() }
     };
-    areas.into_iter().map(propose).collect()
+    // A tile with a gradient behind its text has one colour, and nothing drawn on it.
+    let shows_something = |&rect: &Rect| {
+        let inner = rect.grown(-scene.ems(BOX_ERROR), -scene.ems(BOX_ERROR));
+        let in_text: i32 =
+            text.rects_touching(inner).map(|it| scene.segments.mask.count(it.grown(4, 4).intersection(inner))).sum();
+        rect == scene.bounds || scene.segments.mask.count(inner) > in_text || patches(scene, rect, &edges).len() > 1
+    };
+    areas.into_iter().filter(shows_something).map(propose).collect()
 }
 
 /// A sentence on the background, if it is a gradient.

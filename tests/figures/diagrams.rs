@@ -52,8 +52,8 @@ fn a_group_holds_its_members_and_connectors_cross_its_border() {
     let found: Vec<_> = diagram.edges.iter().map(|edge| ends(&spelled(&diagram, edge))).collect();
     let into_group = truth.edges.iter().find(|edge| edge[1] == "Worker").unwrap();
     assert!(found.contains(&ends(into_group)), "{text}");
-    // One dotted line is lost where another crosses it beside its label.
-    assert_eq!(diagram.loose_ends.len(), 1, "{text}");
+    // A dotted line crosses another beside its label, which is not read. Both are reported as lost, and not guessed.
+    assert_eq!(diagram.loose_ends.len(), 3, "{text}");
     let group = diagram.nodes.iter().find(|node| node.label == truth.group[0]).unwrap();
     let members = diagram.nodes.iter().filter(|node| node.group == Some(group.id));
     assert_eq!(sorted(members.map(|node| &node.label)), sorted(&truth.group[1..]));

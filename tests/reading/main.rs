@@ -1,6 +1,7 @@
 //! The built-in engine and the structure built on it, on pictures whose contents are known.
 
 mod corpus;
+mod hard_text;
 mod interfaces;
 mod nothing_lost;
 mod ruler;

@@ -5,6 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
+from hard_text import HARD_TEXT
 from interfaces import INTERFACES
 from PIL import Image
 from playwright.sync_api import sync_playwright
@@ -116,7 +117,7 @@ def main() -> None:
     chromium = shutil.which("chromium") or sys.exit("chromium is not on PATH")
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium, args=["--force-color-profile=srgb"]).new_page()
-        for name, body in (SCENES | INTERFACES).items():
+        for name, body in (SCENES | INTERFACES | HARD_TEXT).items():
             if sys.argv[1:] and name not in sys.argv:
                 continue
             page.set_content(f"<!doctype html><style>{STYLE}</style><body>{body}")

@@ -5,29 +5,19 @@ use image::RgbImage;
 use super::{
     cells,
     group::Group,
-    network::Letter,
+    letter::{Letter, look_monospaced, mean_confidence, set_style, trimmed},
     pitch, size,
     spelling::{FOREIGN, ICON},
     tidy::tidy,
 };
 use crate::{
-    evidence::{Block, Glyph, Mark, Rect, Unread, UnreadReason},
+    evidence::{Block, Glyph, Rect, Unread, UnreadReason},
     ocr::Reading,
     segment::sample::has_plain_background,
 };
 
 /// Lower text, in pixels of ink, is often beyond reading.
 const SMALL_PRINT: i32 = 8;
-
-fn mean_confidence(letters: &[Letter]) -> f32 {
-    letters.iter().map(|letter| letter.confidence).sum::<f32>() / letters.len().max(1) as f32
-}
-
-fn trimmed(letters: &[Letter]) -> &[Letter] {
-    let is_ink = |letter: &Letter| letter.character != ' ';
-    let first = letters.iter().position(is_ink).unwrap_or(0);
-    &letters[first..letters.iter().rposition(is_ink).map_or(0, |last| last + 1)]
-}
 
 /// The box of the blobs that lie between two x's.
 fn ink_between(group: &Group, left: f32, right: f32) -> Option<Rect> {
@@ -37,9 +27,7 @@ fn ink_between(group: &Group, left: f32, right: f32) -> Option<Rect> {
 }
 
 fn block(pixels: &RgbImage, group: &Group, letters: &[Letter], rect: Rect) -> Option<Block> {
-    let latin = || letters.iter().filter(|letter| letter.character.is_ascii_graphic());
-    let looks_monospaced = 3 * latin().filter(|letter| letter.monospaced).count() > 2 * latin().count();
-    let monospaced = pitch::keeps_to_a_grid(letters).unwrap_or(looks_monospaced);
+    let monospaced = pitch::keeps_to_a_grid(letters).unwrap_or_else(|| look_monospaced(letters));
     let mut letters = letters.to_vec();
     letters.dedup_by(|a, b| a.character == ' ' && b.character == ' ');
     let mut rect = rect;
@@ -67,10 +55,7 @@ fn block(pixels: &RgbImage, group: &Group, letters: &[Letter], rect: Rect) -> Op
     };
     let mut block = Block::from_glyphs(rect, letters.iter().enumerate().map(glyph).collect());
     block.monospaced = monospaced;
-    let light = letters.iter().filter(|letter| !letter.bold && letter.character != ' ').count();
-    if letters.len() > 1 && light <= letters.len() / 8 {
-        block.marks.push(Mark::Bold);
-    }
+    set_style(&mut block, &letters);
     Some(block)
 }
 

@@ -2,7 +2,7 @@
 
 use image::RgbImage;
 
-use super::{group::Group, network::Letter};
+use super::{group::Group, letter::Letter};
 use crate::{
     evidence::{Color, Rect},
     geometry::median,

@@ -8,7 +8,7 @@ use super::{
     crop::Crop,
     group::{Group, LOWEST_WORD},
     lines::Finder,
-    network::Network,
+    recogniser::Recogniser,
     tilt::Tilt,
     worth::{RULES, is_sure},
 };
@@ -44,7 +44,7 @@ pub(super) enum Scope {
 
 /// What the groups say, and the groups that did not read well.
 fn read_groups(
-    network: &Network,
+    recogniser: &Recogniser,
     pixels: &RgbImage,
     groups: Vec<(Group, Rect)>,
     finder: &Finder,
@@ -58,7 +58,7 @@ fn read_groups(
     };
     for groups in groups.chunks(LINES_AT_ONCE) {
         let crops: Vec<Crop> = groups.par_iter().map(crop).collect();
-        for ((group, _), letters) in groups.iter().zip(network.read(&crops, cancel)?) {
+        for ((group, _), letters) in groups.iter().zip(recogniser.read(&crops, cancel)?) {
             let own = blocks::interpret(pixels, group, letters, body_height);
             // Taken apart, a foreign line would yield the few letters that look Latin.
             let is_foreign = own.unread.iter().any(|unread| unread.reason == UnreadReason::UnknownScript);
@@ -80,7 +80,7 @@ fn read_groups(
 
 /// The reading, and the height of most of its text in pixels.
 pub(super) fn read(
-    network: &Network,
+    recogniser: &Recogniser,
     pixels: &RgbImage,
     segments: &Segments,
     scope: Scope,
@@ -90,12 +90,12 @@ pub(super) fn read(
     let (finder, mut groups) = Finder::find(segments);
     groups.retain(|group| scope == Scope::Everything || group.is_wordlike() && group.rect.height >= LOWEST_WORD);
     let mut retries: Vec<_> = groups.iter().filter_map(|group| finder.as_small_print(group)).collect();
-    let (mut reading, mut failed) = read_groups(network, pixels, finder.boxes(groups), &finder, cancel)?;
+    let (mut reading, mut failed) = read_groups(recogniser, pixels, finder.boxes(groups), &finder, cancel)?;
     let first_failures = if scope == Scope::Everything { failed.clone() } else { Vec::new() };
     for _ in 0..RETRIES {
         retries.extend(failed.iter().flat_map(|group| finder.regroup(group)));
         let groups = std::mem::take(&mut retries);
-        let (mut retried, failed_again) = read_groups(network, pixels, groups, &finder, cancel)?;
+        let (mut retried, failed_again) = read_groups(recogniser, pixels, groups, &finder, cancel)?;
         // The insides of icons and QR codes pass for a few characters.
         retried.blocks.retain(|block| block.confidence > PIECE_CONFIDENCE || block.glyphs.len() > FEW_CHARACTERS);
         RULES.merge(&mut reading, retried.blocks);
@@ -105,7 +105,7 @@ pub(super) fn read(
         reading.blocks.iter().filter(|block| block.confidence > READ_CONFIDENCE).map(|block| block.rect).collect();
     let mut remainders = finder.remainders(&first_failures, &lines);
     remainders.retain(|(_, rect)| has_plain_background(pixels, *rect));
-    let mut found = read_groups(network, pixels, remainders, &finder, cancel)?.0.blocks;
+    let mut found = read_groups(recogniser, pixels, remainders, &finder, cancel)?.0.blocks;
     found.retain(|block| {
         is_sure(block)
             || block.confidence > LONE_NUMBER_CONFIDENCE && block.text.parse::<u32>().is_ok_and(|number| number > 0)

@@ -1,5 +1,10 @@
 //! Chooses between look-alike Han characters by how often each stands beside its neighbours.
 
+use std::sync::LazyLock;
+
+/// What the second head names, by class.
+pub(super) static ALPHABET: LazyLock<Vec<char>> =
+    LazyLock::new(|| include_str!("../../../models/alphabet.txt").chars().collect());
 /// Written by `training/pairs.py`: sorted `u32`s of two 14-bit classes and a 4-bit score in half nats.
 static PAIRS: &[u8] = include_bytes!("../../../models/pairs.bin");
 /// In place of the second class: the score is the first one's own frequency.
@@ -30,6 +35,14 @@ fn nats(first: usize, second: usize) -> Option<f32> {
     let (entries, key) = (PAIRS.as_chunks().0, (first << 14 | second) as u32);
     let at = entries.binary_search_by_key(&key, |&entry| u32::from_le_bytes(entry) >> 4).ok()?;
     Some(f32::from(entries[at][0] & 15) / 2.0)
+}
+
+/// How much likelier than chance it is that each character follows the one before, as a mean in nats.
+pub(super) fn fluency(text: &str) -> f32 {
+    let class = |character: char| ALPHABET.iter().position(|&known| known == character);
+    let classes: Vec<Option<usize>> = text.chars().filter(|&character| character != ' ').map(class).collect();
+    let total: f32 = classes.windows(2).filter_map(|pair| nats(pair[0]?, pair[1]?)).sum();
+    total / (classes.len().max(2) - 1) as f32
 }
 
 /// The best guess at each place of a run of characters, given its neighbours, by the forward-backward algorithm.
@@ -65,7 +78,7 @@ mod tests {
 
     #[test]
     fn a_word_settles_a_tie_but_not_a_clear_reading() {
-        let alphabet: Vec<char> = include_str!("../../../models/alphabet.txt").chars().collect();
+        let alphabet = &*ALPHABET;
         let guess = |c, probability| Guess { class: alphabet.iter().position(|&a| a == c).unwrap(), probability };
         let first = |options: &[Vec<Guess>]| alphabet[choose(options)[0].class];
         assert_eq!(first(&[vec![guess('巳', 0.6), guess('已', 0.4)], vec![guess('经', 1.0)]]), '已');

@@ -1,6 +1,6 @@
 //! In monospaced text, spaces are counted from the character grid.
 
-use super::network::Letter;
+use super::letter::Letter;
 use crate::geometry::median;
 
 /// The distance between columns, if the Latin letters keep to a grid.
@@ -71,7 +71,7 @@ mod tests {
     use super::*;
 
     fn respace(placed: &[(char, f32)]) -> Option<String> {
-        let letter = |&(character, x)| Letter { character, x, confidence: 0.9, monospaced: true, bold: false };
+        let letter = |&(character, x)| Letter { character, x, confidence: 0.9, monospaced: true, ..Letter::default() };
         Some(
             respaced(&placed.iter().map(letter).collect::<Vec<_>>())?.0.iter().map(|letter| letter.character).collect(),
         )

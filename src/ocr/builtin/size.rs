@@ -1,7 +1,11 @@
 //! A crop is scaled to one height, which hides how large its marks are. Their size beside the body text tells them apart.
 
-use super::{group::Group, network::Letter, spelling::ICON};
-use crate::evidence::Rect;
+use super::{
+    group::Group,
+    letter::{Letter, look_monospaced},
+    spelling::ICON,
+};
+use crate::{evidence::Rect, segment::Blob};
 
 /// A lone vertical stroke could be any of several characters.
 fn settle_lone_stroke(group: &Group, letters: &mut [Letter], body_height: i32) {
@@ -31,12 +35,26 @@ fn settle_lone_case(group: &Group, letters: &mut [Letter], body_height: i32) {
     }
 }
 
-/// The dots that hide a password look like noughts, once they are scaled up.
+/// The dots that hide a password look like noughts once they are scaled up, or like quotes.
 fn settle_password_dots(group: &Group, letters: &mut Vec<Letter>, body_height: i32) {
-    let is_dot = |letter: &Letter| "0Oo•● ".contains(letter.character);
+    let is_dot = |letter: &Letter| "0Oo•● ".contains(letter.character) || letter.character == '"' && !letter.monospaced;
     if letters.len() >= 4 && letters.iter().all(is_dot) && 2 * group.rect.height <= body_height {
         letters.retain(|letter| letter.character != ' ');
         letters.iter_mut().for_each(|letter| (letter.character, letter.confidence) = ('•', 0.99));
+    }
+}
+
+/// In code, an arrow is the ligature of `->`. Standing alone in prose, and in one piece, it is an arrow.
+fn settle_arrows(group: &Group, letters: &mut Vec<Letter>) {
+    for at in (1..letters.len().saturating_sub(2)).rev() {
+        let Some(&[before, shaft, head, after]) = letters.get(at - 1..at + 3) else { continue };
+        let is_one_piece = |blob: &Blob| (blob.rect.x as f32) < shaft.x && head.x < blob.rect.right() as f32;
+        if [before, shaft, head, after].map(|letter| letter.character) == [' ', '-', '>', ' ']
+            && !look_monospaced(letters)
+            && group.blobs.iter().any(is_one_piece)
+        {
+            letters.splice(at..at + 2, [Letter { character: '→', x: shaft.x.midpoint(head.x), ..head }]);
+        }
     }
 }
 
@@ -44,4 +62,5 @@ pub(super) fn settle(group: &Group, letters: &mut Vec<Letter>, body_height: i32)
     settle_lone_stroke(group, letters, body_height);
     settle_password_dots(group, letters, body_height);
     settle_lone_case(group, letters, body_height);
+    settle_arrows(group, letters);
 }

@@ -1,7 +1,7 @@
 //! Corrections that take a whole line to see.
 
 use super::{
-    network::Letter,
+    letter::Letter,
     spelling::{FOREIGN, ICON},
 };
 use crate::geometry::median;
@@ -26,7 +26,7 @@ fn point_upwards(letters: &mut [Letter]) {
     }
 }
 
-/// Away from Chinese, wide punctuation is ASCII with room round it; and code has no curly quotes.
+/// Away from Chinese, wide punctuation is ASCII with room round it; and code has no curly quotes or long dashes.
 fn narrow_punctuation(letters: &mut [Letter]) {
     if letters.iter().any(is_han) {
         return;
@@ -35,6 +35,7 @@ fn narrow_punctuation(letters: &mut [Letter]) {
     for letter in letters {
         letter.character = match letter.character {
             wide @ '！'..='～' => char::from((wide as u32 - 0xFEE0) as u8),
+            '–' | '—' if is_code && letter.confidence < 0.9 => '-',
             '“' | '”' if is_code && letter.confidence < 0.9 => '"',
             other => other,
         };
@@ -196,8 +197,7 @@ mod tests {
                     character,
                     x: step * letters.len() as f32,
                     confidence: 1.0,
-                    monospaced: false,
-                    bold: false,
+                    ..Letter::default()
                 }),
             }
         }
@@ -211,8 +211,7 @@ mod tests {
             character,
             x,
             confidence: if x == 8.0 { 0.6 } else { 1.0 },
-            monospaced: false,
-            bold: false,
+            ..Letter::default()
         };
         let xs = [0.0, 5.0, 8.0, 11.0, 16.0, 21.0, 26.0, 31.0, 36.0];
         let mut letters: Vec<Letter> = "ar e a on".chars().zip(xs).map(letter).collect();

@@ -71,6 +71,7 @@ impl View for TurnedView {
         };
         for block in &mut blocks {
             (block.rect, block.rotation) = (restored(block.rect), Some(self.degrees as i16));
+            block.em = block.em.map(|em| em / self.zoom);
             for glyph in &mut block.glyphs {
                 glyph.rect = restored(glyph.rect);
                 glyph.center_x = glyph.rect.center().0 as f32;

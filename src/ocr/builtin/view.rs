@@ -80,7 +80,7 @@ impl View for ShrunkView {
         let restored =
             |rect: Rect| Rect::new(x + rect.x * scale, y + rect.y * scale, rect.width * scale, rect.height * scale);
         for block in &mut blocks {
-            block.rect = restored(block.rect);
+            (block.rect, block.em) = (restored(block.rect), block.em.map(|em| em * scale as f32));
             for glyph in &mut block.glyphs {
                 (glyph.rect, glyph.center_x) = (restored(glyph.rect), x as f32 + glyph.center_x * scale as f32);
             }

@@ -96,7 +96,8 @@ pub(super) fn of_block(block: &Block, ground: Color, hues: Hues) -> Vec<String> 
             span.text.len() as f32 >= NEARLY_ALL * block.text.len() as f32 && span.mark != Some(Mark::Squiggle);
         notes.push(if is_all { what } else { format!("{what} {}", excerpt(&span.text)) });
     }
-    notes.extend(block.rotation.map(|degrees| format!("turned {degrees}°")));
+    let turn = block.rotation.filter(|_| !block.marks.contains(&Mark::Vertical));
+    notes.extend(turn.map(|degrees| format!("turned {degrees}°")));
     notes
 }
 

@@ -13,6 +13,9 @@ const NARROWEST_MARGIN: f32 = 0.6;
 const WIDEST: f32 = 8.0;
 /// The share of the rows that have a number, and of the numbers that follow the one before.
 const REGULAR: f32 = 0.6;
+/// Numbers from `HIGH` up are line numbers only when so many follow the one before.
+const HIGH: u32 = 1000;
+const FEWEST_HIGH: usize = 3;
 
 /// The number that a row starts with: its value, its length in characters, and the x of its last digit.
 fn leading_number(block: &Block) -> Option<(u32, usize, f32)> {
@@ -38,7 +41,13 @@ impl Gutter {
         let present: Vec<u32> = numbers.iter().flatten().copied().collect();
         let consecutive = present.windows(2).filter(|pair| pair[0].checked_add(1) == Some(pair[1])).count();
         let are_most = |count: usize, of: usize| count as f32 >= REGULAR * of as f32;
-        if consecutive == 0 || !are_most(present.len(), rows.len()) || !are_most(consecutive, present.len() - 1) {
+        // Two or three process ids may follow each other, but an editor seldom shows so few lines so far down.
+        let is_id = consecutive < FEWEST_HIGH && present.iter().all(|&number| number >= HIGH);
+        if consecutive == 0
+            || is_id
+            || !are_most(present.len(), rows.len())
+            || !are_most(consecutive, present.len() - 1)
+        {
             return None;
         }
         let is_in_gutter =

@@ -17,10 +17,22 @@ use crate::{
 
 /// What surrounds a control is judged over this many ems.
 const SURROUNDINGS: f32 = 1.5;
+/// How far a side of a field may be from where it is seen, in ems.
+const FIELD_ERROR: f32 = 0.3;
+
+/// The model may see only the empty end of a long field. Its drawn box is the whole of it.
+fn whole_field(scene: &Scene, seen: Rect) -> Rect {
+    let (slack, boxes) = (scene.ems(FIELD_ERROR), scene.scan.panels.iter().map(|panel| panel.rect));
+    let holders =
+        boxes.filter(|rect| rect.grown(slack, slack).contains(seen) && rect.height <= seen.height + 2 * slack);
+    holders.min_by_key(|rect| rect.width).filter(|rect| rect.width > seen.width + 4 * slack).unwrap_or(seen)
+}
 
 /// The control with the text that stands in it.
 fn measure(scene: &Scene, text: &Text, element: &Element) -> Option<Proposal> {
     let Element { kind, rect, score, state, disabled, shows_placeholder } = *element;
+    let rect =
+        if matches!(kind, Some(ControlKind::Input | ControlKind::Select)) { whole_field(scene, rect) } else { rect };
     let (kind, around) = (kind?, rect.grown(scene.ems(SURROUNDINGS), scene.ems(SURROUNDINGS)));
     if [Trait::Chart, Trait::Diagram, Trait::Code].iter().any(|&drawing| scene.sees(drawing, around)) {
         return None;

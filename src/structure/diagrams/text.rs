@@ -78,7 +78,12 @@ pub(super) fn phrases(scene: &Scene, blocks: &[Block], drawing: &Drawing) -> Vec
             && rect.width.max(rect.height) >= drawing.ems(0.55)
             && rect.width > drawing.ems(0.2)
     };
-    phrases.retain(|phrase| is_sized(phrase.rect));
+    // An open arrowhead is a V with a shaft over its middle.
+    let is_arrowhead = |Phrase { text, rect, .. }: &Phrase| {
+        let above = Rect { y: rect.y - drawing.ems(0.5), height: drawing.ems(0.3).max(1), ..*rect };
+        text.eq_ignore_ascii_case("v") && (f32::EPSILON..0.5).contains(&drawing.coverage(above))
+    };
+    phrases.retain(|phrase| is_sized(phrase.rect) && !is_arrowhead(phrase));
     phrases
 }
 

@@ -1,24 +1,24 @@
 //! How each block stands out from the text round it.
 
+mod doubt;
 mod strokes;
 
 use std::collections::HashMap;
 
 use rayon::prelude::*;
 
+pub(crate) use self::doubt::small_text;
 use super::{
     ink,
     scene::{Scene, font_size},
 };
 use crate::{
-    evidence::{Block, Code, Color, Mark, Part, Rect, RegionKind, Shape, ShapeKind, Span},
+    evidence::{Block, Code, Color, Mark, Part, Rect, RegionKind, Shape, ShapeKind},
     geometry::{Grid, median, rows},
     screen::Trait,
     segment::sample::{self, color_at, usual_color},
 };
 
-/// A character read with less confidence is doubtful.
-const DOUBTFUL: f32 = 0.55;
 /// A heading is this many times the size of the body text, and was read with this confidence.
 const HEADING: (f32, f32) = (1.32, 0.4);
 /// The items of one bar are at most this many ems apart.
@@ -119,17 +119,6 @@ fn diff_mark(block: &Block, page: Color) -> Option<Mark> {
     .filter(signed))
 }
 
-fn doubtful(block: &Block) -> impl Iterator<Item = Span> {
-    let mut end = 0;
-    let is_doubtful = |glyph: &crate::evidence::Glyph| {
-        glyph.confidence < DOUBTFUL && glyph.character != ' ' || glyph.character == '\u{FFFD}'
-    };
-    block.glyphs.chunk_by(move |a, b| is_doubtful(a) == is_doubtful(b)).filter_map(move |run| {
-        end += run.len();
-        is_doubtful(&run[0]).then(|| ink::span(block, end - run.len()..end, None, Some(Mark::Doubtful)))
-    })
-}
-
 /// Marks the first block of each line of code that has a coloured dot in its gutter.
 fn mark_gutter_dots(scene: &Scene, blocks: &mut [Block], text: &Grid, code: &[Code]) {
     let is_dot = |shape: &&Shape| {
@@ -216,7 +205,7 @@ pub(crate) fn add(scene: &Scene, evidence: &mut crate::Evidence, backdrop: Optio
             strokes.retain(|stroke| stroke.mark != Some(Mark::Underline) || !is_lit(stroke.start));
             block.spans.extend(strokes);
         }
-        block.spans.extend(doubtful(block).collect::<Vec<_>>());
+        block.spans.extend(doubt::spans(block));
         block.spans.sort_by_key(|span| span.start);
         let is_decoration = |mark: &Mark| matches!(mark, Mark::Squiggle | Mark::Underline | Mark::Strikethrough);
         block.marks.extend(block.spans.iter().filter_map(|span| span.mark).filter(is_decoration));
@@ -253,7 +242,7 @@ pub(crate) fn add(scene: &Scene, evidence: &mut crate::Evidence, backdrop: Optio
         ];
         // A squiggle adds to the height of the ink, but not to the pitch.
         let by_pitch = super::code::pitch([&*block].into_iter()).map_or(size, |pitch| pitch / NARROWEST_PITCH);
-        block.font_size = Some(size.min(by_pitch).round() as u32);
+        block.font_size = Some(block.em.unwrap_or(size.min(by_pitch)).round() as u32);
         block.marks.extend(tests.into_iter().filter(|test| test.0).map(|test| test.1).chain(diff));
         block.marks.sort_unstable();
         block.marks.dedup();

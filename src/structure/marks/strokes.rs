@@ -149,5 +149,31 @@ pub(super) fn find(pixels: &RgbImage, block: &Block) -> Vec<Span> {
             }
         }
     }
-    found.into_iter().filter_map(|(_, span)| span).collect()
+    joined(block, found.into_iter().filter_map(|(_, span)| span).collect())
+}
+
+/// An underline breaks round each descender. Joins its pieces within a word, and takes in the word's ends.
+fn joined(block: &Block, mut spans: Vec<Span>) -> Vec<Span> {
+    let in_word = |at: &usize| block.glyphs[*at].character != ' ';
+    let descends = |at: usize| block.glyphs.get(at).is_some_and(|glyph| "gjpqy".contains(glyph.character));
+    for own in spans.iter_mut().filter(|span| span.mark == Some(Mark::Underline)) {
+        let (mut start, mut end) = (own.start, own.start + own.text.chars().count());
+        if descends(start) || descends(start.wrapping_sub(1)) {
+            start -= (0..start).rev().take_while(in_word).count();
+        }
+        if descends(end - 1) || descends(end) {
+            end += (end..block.glyphs.len()).take_while(in_word).count();
+        }
+        *own = span(block, start..end, own.color, own.mark);
+    }
+    spans.sort_by_key(|span| (span.mark, span.start));
+    spans.dedup_by(|next, kept| {
+        let [kept_end, next_end] = [&kept, &next].map(|span| span.start + span.text.chars().count());
+        let meets = next.mark == kept.mark && next.start <= kept_end;
+        if meets {
+            *kept = span(block, kept.start..kept_end.max(next_end), kept.color, kept.mark);
+        }
+        meets
+    });
+    spans
 }

@@ -22,6 +22,8 @@ const OPEN_TAB: f32 = 16.0;
 const ROW: f32 = 2.2;
 const WIDEST_SIDEBAR: f32 = 30.0;
 const WIDEST_GUTTER: f32 = 7.0;
+/// Lines of a listing are at most this many ems from an edge between them.
+const LEADING: f32 = 0.5;
 /// Narrower strips than this, in ems, are columns of a list when there are three of them.
 const NARROW: f32 = 12.0;
 /// Fills that differ by no more than this, in any channel, are the same. So are heights, in pixels.
@@ -60,8 +62,20 @@ impl<'a> Cutter<'a> {
                 && edge.width < scene.ems(WIDEST_SIDEBAR)
                 && near.any(|rect| scene.sees(Trait::Selected, rect))
         };
-        let cuts = |edge: &Rect| {
-            edge.width.max(edge.height) >= scene.ems(SHORTEST_EDGE) && !is_inside(*edge) && !bounds_selection(*edge)
+        // A terminal's rules of signs and its rows in inverse video are lines of one listing.
+        let is_in_listing = |edge: Rect| {
+            let has_code = |side: Rect| text.touching(side).any(|id| text[id].monospaced);
+            let beside = Rect { height: scene.ems(LEADING), ..edge };
+            let is_typed = text
+                .touching(edge.grown(0, 1))
+                .any(|id| text[id].monospaced && 2 * text[id].rect.overlap_x(edge) > edge.width);
+            edge.height == 1 && (is_typed || has_code(beside) && has_code(Rect { y: edge.y - beside.height, ..beside }))
+        };
+        let cuts = |&edge: &Rect| {
+            edge.width.max(edge.height) >= scene.ems(SHORTEST_EDGE)
+                && !is_inside(edge)
+                && !bounds_selection(edge)
+                && !is_in_listing(edge)
         };
         Self { scene, text, edges: Grid::new(scene.segments.boundaries.iter().copied().filter(cuts)) }
     }

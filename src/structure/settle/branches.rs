@@ -110,6 +110,7 @@ pub(super) fn restore(pixels: &RgbImage, blocks: Vec<Block>, pitches: &[Option<f
         kept.push(name.unwrap_or(block));
     }
     let drawn = Grid::new(branches.iter().map(|branch| branch.rect));
-    kept.retain(|block| !block.glyphs.iter().all(is_stroke) || drawn.touching(block.rect).next().is_none());
+    let is_scrap = |block: &Block| block.glyphs.len() == 1 || block.glyphs.iter().all(is_stroke);
+    kept.retain(|block| !is_scrap(block) || drawn.touching(block.rect).next().is_none());
     [kept, branches].concat()
 }
